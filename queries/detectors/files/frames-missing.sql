@@ -1,0 +1,57 @@
+/*
+summary = "Rows have no frame."
+explanation = """
+The video covers fewer rows than the episode has: it was cut short, dropped frames, or is damaged so that
+they do not decode. Any shortfall counts. In a shared file the official loader would borrow the next
+episode's frames without a word. Under --no-video the container's index decides.
+"""
+remedy = "Copy the file again if it was cut in transfer. Otherwise exclude the episode."
+needs = "container"
+is_essential = true
+*/
+with short as (
+    select
+        *,
+        coalesce(covered_rows, indexed_frames) as frames
+    from clips
+    where state in ('measured', 'unmeasured') and (frames < length or (frames = 0 and length is null))
+),
+
+neighbours as (
+    select
+        clip_id,
+        frame_index,
+        lag(frame_index, 1, -1) over (partition by clip_id order by frame_index) as previous_index
+    from picture_frames
+    semi join short using (clip_id)
+),
+
+holes as (
+    select
+        clip_id,
+        min(previous_index + 1) filter (frame_index > previous_index + 1) as first_hole,
+        max(frame_index) filter (frame_index > previous_index + 1) as end_of_holes,
+        max(frame_index) + 1 as end_of_frames
+    from neighbours
+    group by clip_id
+)
+
+select
+    dataset,
+    episode_index,
+    camera,
+    path,
+    case when is_cut_short then 'cut short' when error is not null then 'damaged' else 'too few' end as variant,
+    'incomplete' as kind,
+    'high' as severity,
+    if(state = 'measured', coalesce(first_hole, end_of_frames, 0), frames) as start_frame,
+    if(state = 'measured' and end_of_frames = length, end_of_holes, length) as end_frame,
+    length - frames as bad_frames,
+    if(variant = 'too few', 'misleads', 'stops') as loader_effect,
+    format('{} has frames for {} of {} rows', path, frames, coalesce(length::varchar, 'its')) || case variant
+        when 'cut short' then format('; the file ends early, at {} bytes.', size_bytes)
+        when 'damaged' then format('; decoding failed: {}.', error)
+        else '.'
+    end as message
+from short
+left join holes using (clip_id)

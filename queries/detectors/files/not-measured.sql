@@ -1,0 +1,21 @@
+/*
+summary = "Part of an episode has not been measured."
+explanation = """
+The run left it out (--no-video, --episodes, a shard that has not run), was stopped, or met a network
+or worker failure. Nothing is known against the data, and nothing for it.
+"""
+remedy = "Run `rayqc check` again; it measures only what is missing."
+needs = "nothing"
+is_essential = true
+*/
+select
+    dataset,
+    episode_index,
+    camera,
+    path,
+    if(failure is null, 'video', 'failed') as variant,
+    'unmeasured' as kind,
+    'medium' as severity,
+    format('Not measured: {}.', coalesce(failure, path || ' has not been decoded')) as message
+from clips
+where state = 'unmeasured'

@@ -1,0 +1,7 @@
+-- One row per feature of info.json. Key: dataset, key.
+create table features as
+select
+    declared.name as dataset,
+    unnest(declared.features, max_depth := 2),
+    selected_cameras
+from stored_catalog

@@ -1,0 +1,25 @@
+"""Tells which episodes of a LeRobot dataset are safe to train on, and why not."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from rayqc.errors import RayqcError
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from rayqc.commands.check import check
+    from rayqc.commands.demo import demo
+    from rayqc.commands.judge import judge
+    from rayqc.commands.remove import remove
+    from rayqc.commands.rules import rules
+    from rayqc.commands.sql import open_lake, sql
+
+__all__ = ["RayqcError", "check", "demo", "judge", "open_lake", "remove", "rules", "sql"]
+
+
+def __getattr__(name: str) -> object:
+    # Commands load on first use, so that `rayqc --help` pays for none of their libraries.
+    if name not in __all__:
+        raise AttributeError(f"module 'rayqc' has no attribute {name!r}")
+    return getattr(import_module(f"rayqc.commands.{'sql' if name == 'open_lake' else name}"), name)

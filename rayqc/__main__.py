@@ -1,0 +1,3 @@
+from rayqc.cli.main import run
+
+run()

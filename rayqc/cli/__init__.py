@@ -1,0 +1,1 @@
+"""Parses arguments, calls one public function, prints."""

@@ -1,0 +1,224 @@
+"""The `rayqc` command. Libraries load inside commands, so that --help is instant."""
+
+import logging
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+import rayqc
+from rayqc.cli.options import (
+    DEFAULT_LAKE,
+    Address,
+    ConfigFile,
+    Engine,
+    FailOn,
+    Format,
+    Lake,
+    OneDataset,
+    Preset,
+    Settings,
+    Workers,
+)
+
+if TYPE_CHECKING:
+    from rayqc.outputs.summary import Audit
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"rayqc {rayqc.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    version: Annotated[bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")] = False,
+) -> None:
+    """Tells which episodes of a LeRobot dataset are safe to train on, and why not."""
+
+
+def _finish(audit: "Audit", output_format: Format, fail_on: FailOn, *, shows_changes: bool = False) -> None:
+    from rayqc.outputs import terminal
+
+    if output_format == "json":
+        terminal.print_json(audit)
+    else:
+        terminal.print_audit(audit, shows_changes=shows_changes)
+    for error in audit.errors:
+        _print_error(error)
+    raise typer.Exit(audit.exit_code(fail_on))
+
+
+@app.command()
+def check(
+    sources: Annotated[list[str] | None, Argument(metavar="[SOURCE]...", help="Dataset folders, URLs or videos.")] = None,
+    lake: Lake = DEFAULT_LAKE,
+    config: ConfigFile = None,
+    settings: Settings = None,
+    preset: Preset = None,
+    dataset: Annotated[list[str] | None, Option(metavar="NAME", help="Names a source, or picks one of the configuration.")] = None,
+    episodes: Annotated[str | None, Option(metavar="LIST", help="Only these, such as 0,3,10-19.")] = None,
+    cameras: Annotated[list[str] | None, Option(metavar="LIST", help="Only these, such as left,top.")] = None,
+    no_video: Annotated[bool, Option("--no-video", help="Run everything that needs no decoding.")] = False,
+    engine: Engine = "auto",
+    address: Address = None,
+    workers: Workers = None,
+    shard: Annotated[str | None, Option(metavar="I/N", help="Only measure the I-th of N shares, counted from 0.")] = None,
+    camera: Annotated[str | None, Option(metavar="NAME", help="The camera of a lone video.")] = None,
+    episode: Annotated[int | None, Option(min=0, max=10**15, metavar="N", help="The episode of a lone video.")] = None,
+    output_format: Format = "text",
+    fail_on: FailOn = "exclude",
+) -> None:
+    """Measure what the lake lacks, judge, and print a summary."""
+    audit = rayqc.check(
+        *sources or [],
+        lake=lake,
+        config=config,
+        settings=settings,
+        preset=preset,
+        dataset=dataset,
+        episodes=episodes,
+        cameras=",".join(cameras) if cameras else None,
+        video=not no_video,
+        engine=engine,
+        address=address,
+        workers=workers,
+        shard=shard,
+        camera=camera,
+        episode=episode,
+        progress=True,
+    )
+    _finish(audit, output_format, fail_on)
+
+
+@app.command()
+def judge(
+    lake: Lake = DEFAULT_LAKE,
+    config: ConfigFile = None,
+    settings: Settings = None,
+    preset: Preset = None,
+    dataset: Annotated[list[str] | None, Option(metavar="NAME", help="Sum up only this dataset.")] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Save nothing.")] = False,
+    output_format: Format = "text",
+    fail_on: FailOn = "exclude",
+) -> None:
+    """Judge again from the lake alone, and say what changed."""
+    audit = rayqc.judge(lake=lake, config=config, settings=settings, preset=preset, dataset=dataset, dry_run=dry_run)
+    _finish(audit, output_format, fail_on, shows_changes=True)
+
+
+@app.command()
+def sql(
+    query: Annotated[str, Argument(help='Such as "from verdicts". "show tables" lists the views.')],
+    lake: Lake = DEFAULT_LAKE,
+    config: ConfigFile = None,
+    settings: Settings = None,
+    preset: Preset = None,
+    dataset: OneDataset = None,
+    output_format: Annotated[Literal["table", "text", "csv", "json"] | None, Option("--format", help="[default: table]")] = None,
+    output: Annotated[Path | None, Option(metavar="FILE", help="Write a .csv, .json, .jsonl or .parquet file.")] = None,
+) -> None:
+    """Query the lake's views."""
+    from rayqc.outputs.tables import print_relation
+
+    opened = rayqc.open_lake(lake, config=config, settings=settings, preset=preset, dataset=dataset)
+    file_format = None if output_format in ("table", "text") else output_format
+    if output:
+        opened.write(query, output, file_format)
+    else:
+        opened.fetch(query, lambda relation: print_relation(relation, file_format))
+
+
+@app.command()
+def rules(
+    name: Annotated[str | None, Argument(help="The rule to explain.")] = None,
+    config: ConfigFile = None,
+    settings: Settings = None,
+    preset: Preset = None,
+    output_format: Format = "text",
+) -> None:
+    """List the rules, or explain one."""
+    from rayqc.outputs import rule_text, terminal
+
+    found = rayqc.rules(name, config=config, settings=settings, preset=preset)
+    if output_format == "json":
+        terminal.print_json(found)
+    elif name:
+        rule_text.print_rule(found[0], found[0].current)
+    else:
+        rule_text.print_rules(found)
+
+
+@app.command()
+def remove(
+    datasets: Annotated[list[str], Argument(metavar="NAME...", help="Datasets of the lake.")],
+    lake: Lake = DEFAULT_LAKE,
+) -> None:
+    """Take datasets out of the lake. Their sources are not touched."""
+    rayqc.remove(*datasets, lake=lake)
+    print(f"Removed {', '.join(datasets)} from {lake}.")
+
+
+@app.command()
+def demo(
+    folder: Annotated[Path, Argument(help="Where the dataset and its lake go.")] = Path("rayqc-demo"),
+    lake: Annotated[str | None, Option(metavar="DIR", help="The lake.  [default: FOLDER/lake]")] = None,
+    engine: Engine = "auto",
+    workers: Workers = None,
+    output_format: Format = "text",
+) -> None:
+    """Make a small dataset with planted faults, and audit it."""
+    from rayqc.outputs import demo_text, terminal
+
+    result = rayqc.demo(folder, lake=lake, engine=engine, workers=workers, progress=True)
+    if output_format == "json":
+        terminal.print_json(result)
+    else:
+        demo_text.print_demo(result.audit, result.faults)
+    for error in result.audit.errors:
+        _print_error(error)
+    raise typer.Exit(result.audit.exit_code("never"))
+
+
+def _print_error(message: str) -> None:
+    from rayqc.outputs.terminal import printable
+
+    print(f"rayqc: {printable(message)}", file=sys.stderr)
+
+
+def _interrupt(*_: object) -> None:
+    print("\nrayqc: stopping. What is measured is kept; the same command resumes.", file=sys.stderr)
+    raise KeyboardInterrupt
+
+
+def run() -> None:
+    # No work here is BLAS's, and its idle threads would spin beside the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("rayqc: %(message)s"))
+    logging.getLogger("rayqc").addHandler(handler)
+    logging.getLogger("rayqc").propagate = False
+    if "check" in sys.argv[1:2]:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, _interrupt)
+    try:
+        app(prog_name="rayqc")
+    except rayqc.RayqcError as error:
+        _print_error(str(error))
+        sys.exit(2)
+    except OSError as error:
+        _print_error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        sys.exit(2)

@@ -1,0 +1,144 @@
+"""`rayqc check`."""
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import get_args
+
+import msgspec
+
+import rayqc
+from rayqc.commands.judge import judge_lake
+from rayqc.commands.naming import name_sources, refuse_replacing
+from rayqc.datasets.model import Source
+from rayqc.datasets.sources import LooseOptions, read_source
+from rayqc.errors import BadFileError, RayqcError, StorageError, unknown_name
+from rayqc.judging.config import Config, Overrides, Preset, load_config
+from rayqc.lake.catalog import write_catalog
+from rayqc.lake.runs import Manifest, write_manifest
+from rayqc.lake.store import DEFAULT_LAKE, new_id, open_store
+from rayqc.lake.tidy import tidy
+from rayqc.outputs.summary import Audit
+from rayqc.pipeline.plan import Batch, catalog_row, group_records, plan_records
+from rayqc.pipeline.run import EngineName, run_records, start_engine, unstored
+from rayqc.pipeline.selection import Selection, parse_episodes, parse_shard
+from rayqc.storage.location import Location
+
+Path = str | os.PathLike[str]
+
+
+def check(
+    *sources: Path,
+    lake: Path = DEFAULT_LAKE,
+    config: Path | None = None,
+    settings: Overrides | None = None,
+    preset: Preset | None = None,
+    dataset: str | Sequence[str] | None = None,
+    episodes: str | Iterable[int] | None = None,
+    cameras: str | Sequence[str] | None = None,
+    video: bool = True,
+    engine: EngineName = "auto",
+    address: str | None = None,
+    workers: int | None = None,
+    shard: str | None = None,
+    camera: str | None = None,
+    episode: int | None = None,
+    progress: bool = False,
+) -> Audit:
+    """Measures what the lake lacks of `sources`, judges, and sums up. With `shard` it only measures."""
+    configuration = load_config(config, settings, preset)
+    _check_engine(engine, address, workers)
+    episodes = episodes if episodes is None or isinstance(episodes, str) else [int(number) for number in episodes]
+    selection = Selection(
+        episodes=None if episodes is None else parse_episodes(episodes),
+        cameras=[name.strip() for name in cameras.split(",")] if isinstance(cameras, str) else cameras and list(cameras),
+        shard=parse_shard(shard) if shard else None,
+        has_video=video,
+    )
+    names = [dataset] if isinstance(dataset, str) else dataset or []
+    locations = name_sources(sources, names, configuration)
+    for location in locations.values():
+        if location.holds(Location(lake)):
+            raise RayqcError(f"The lake {lake} would be inside {location}, which rayqc never writes to. Give another --lake.")
+    read, errors = _read_sources(locations, LooseOptions(camera, episode))
+    selection.check_against([source.dataset for source in read])
+
+    store = open_store(lake, create=True)
+    for name, location in locations.items():
+        if name not in names and name not in configuration.sources:
+            refuse_replacing(store, name, location)
+    manifest = Manifest(
+        run_id=new_id(),
+        rayqc_version=rayqc.__version__,
+        sources={source.dataset.name: source.dataset.source for source in read},
+        episodes=None if episodes is None else str(episodes),
+        cameras=selection.cameras,
+        shard=shard,
+        has_video=video,
+        settings=msgspec.to_builtins(configuration.given),
+        started_at=_now(),
+    )
+    write_manifest(store, manifest)
+    try:
+        if work := _plan(store, read, configuration, selection, manifest):
+            with start_engine(engine, address, workers, configuration.run.stall_timeout_s, store, work) as started:
+                run_records(started, store, work, manifest, progress)
+        for source in read:
+            tidy(store, source.dataset.name)
+        manifest.state = "incomplete" if manifest.records_failed else "complete"
+    except BaseException:
+        manifest.state = "stopped"
+        raise
+    finally:
+        manifest.finished_at = _now()
+        # On a full disk, the error that stopped the run is the one to show.
+        with suppress(StorageError) if manifest.state == "stopped" else suppress():
+            write_manifest(store, manifest)
+
+    chosen = {s.dataset.name: None if episodes is None else selection.episodes_of(s.dataset) for s in read}
+    audit = Audit(store.url) if shard else judge_lake(store, configuration, chosen)
+    if manifest.records_failed:
+        causes = "".join(f"\n  {cause}" for cause in manifest.failures)
+        errors.append(f"{manifest.records_failed:,} records were not measured. Run the same command to try them again.{causes}")
+    audit.run, audit.errors = manifest, errors
+    return audit
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def _check_engine(engine: str, address: str | None, workers: int | None) -> None:
+    if engine not in get_args(EngineName):
+        raise unknown_name("engine", engine, get_args(EngineName))
+    if engine == "local" and address:
+        raise RayqcError("--address joins a Ray cluster, which --engine local does not use.")
+    if workers is not None and workers < 1:
+        raise RayqcError("--workers must be at least 1.")
+
+
+def _read_sources(locations: dict[str, Location], options: LooseOptions) -> tuple[list[Source], list[str]]:
+    """A dataset that cannot be read at all does not keep the others from their audit."""
+    read, errors = [], []
+    for name, location in locations.items():
+        try:
+            read.append(read_source(name, location, options))
+        except (BadFileError, StorageError) as error:
+            errors.append(str(error))
+    if not read:
+        raise RayqcError("\n".join(errors))
+    return read, errors
+
+
+def _plan(lake: Location, sources: list[Source], config: Config, selection: Selection, manifest: Manifest) -> list[Batch]:
+    """Catalogs each dataset, and returns the selected work that the lake lacks."""
+    selected = []
+    for source in sources:
+        records = plan_records(source, config.section("measure", source.dataset.name))
+        write_catalog(lake, catalog_row(source, records, selection.cameras_of(source.dataset)))
+        selected += group_records(source, selection.records_of(source, records))
+    work = unstored(lake, selected)
+    manifest.records_planned = sum(len(group.records) for group in selected)
+    manifest.records_reused = manifest.records_planned - sum(len(group.records) for group in work)
+    return work

@@ -1,0 +1,30 @@
+"""`rayqc rules`."""
+
+import os
+
+import msgspec
+
+from rayqc.errors import unknown_name
+from rayqc.judging.config import Overrides, Preset, load_config
+from rayqc.judging.rulebook import Rule, Value
+
+
+class RuleInUse(Rule, kw_only=True):
+    current: dict[str, Value]
+    """Each setting's value, before any per-dataset or per-camera one."""
+
+
+def rules(
+    name: str | None = None,
+    *,
+    config: str | os.PathLike[str] | None = None,
+    settings: Overrides | None = None,
+    preset: Preset | None = None,
+) -> list[RuleInUse]:
+    """Every rule, the user's own included, or the one that is named."""
+    configuration = load_config(config, settings, preset)
+    known, values = configuration.rulebook.rules, configuration.general_values
+    if name is not None and name not in known:
+        raise unknown_name("rule", name, known)
+    chosen = [known[name]] if name else known.values()
+    return [RuleInUse(**msgspec.structs.asdict(rule), current=values[rule.name]) for rule in chosen]

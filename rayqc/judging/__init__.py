@@ -1,0 +1,1 @@
+"""Rules, their settings, and the DuckDB session that evaluates them."""

@@ -1,0 +1,112 @@
+"""Loads the SQL files: views, and rules with the explanation and settings in their headers."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from rayqc.errors import RayqcError
+from rayqc.judging.validation import read_text, validated
+
+_PACKAGE = Path(__file__).parent.parent
+# Inside the package in a wheel, beside it in a checkout.
+QUERIES = _PACKAGE / "queries" if (_PACKAGE / "queries").is_dir() else _PACKAGE.parent / "queries"
+
+_RULE_FILE = re.compile(r"\s*/\*(.*?)\*/(.*)", re.DOTALL)
+_NAME = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
+_TAKEN_NAMES = {"arms", "cameras", "datasets", "main", "measure", "memory", "preset", "run", "signals", "system", "temp", "waivers"}
+_LARGEST_SETTING = 1e9
+
+Value = bool | int | float
+
+
+class Setting(Struct):
+    default: Value
+    help: str = ""
+    reference: Value | None = None
+    """Its value under `--preset reference`, where that differs."""
+    min: float = 0
+    max: float = _LARGEST_SETTING
+
+    def check(self, value: Any, where: str) -> Value:
+        kind = bool if isinstance(self.default, bool) else Annotated[float, Meta(ge=self.min, le=self.max)]
+        return validated(value, kind, where)
+
+
+class Header(Struct):
+    summary: str
+    remedy: str
+    explanation: str = ""
+    needs: str = "frames"
+    """The row of the `evidence` view that an episode must have for the rule to apply."""
+    is_essential: bool = False
+    """Verdicts or `is_loadable` would be wrong without it, so it has no `enabled` setting."""
+    in_reference: bool = True
+    settings: dict[str, Setting] = {}
+
+
+class Rule(Header, kw_only=True):
+    name: str
+    path: str
+    sql: str
+
+    @property
+    def identifier(self) -> str:
+        return self.name.replace("-", "_")
+
+    def values(self, preset: Literal["default", "reference"]) -> dict[str, Value]:
+        return {
+            name: setting.default if preset == "default" or setting.reference is None else setting.reference
+            for name, setting in self.settings.items()
+        }
+
+
+class Rulebook:
+    def __init__(self, folders: Iterable[str] = ()) -> None:
+        self.views, built_in = _built_in()
+        self.rules = dict(built_in)
+        for folder in folders:
+            if not Path(folder).is_dir():
+                raise RayqcError(f"The rule folder {folder} does not exist.")
+            for rule in map(_read_rule, sorted(Path(folder).glob("[!.]*.sql"))):
+                if rule.name in self.rules:
+                    raise RayqcError(f"{rule.path}: there is already a rule named {rule.name}. Rename the file.")
+                self.rules[rule.name] = rule
+
+    @property
+    def hash(self) -> str:
+        rules = [msgspec.structs.replace(rule, path="") for rule in self.rules.values()]
+        return blake2b(msgspec.json.encode([self.views, rules], order="sorted"), digest_size=12).hexdigest()
+
+
+@cache
+def _built_in() -> tuple[dict[str, str], dict[str, Rule]]:
+    paths = sorted(QUERIES.rglob("*.sql"))
+    rules = [_read_rule(path) for path in paths if "detectors" in path.relative_to(QUERIES).parts]
+    views = {path.stem: read_text(path) for path in paths if "detectors" not in path.relative_to(QUERIES).parts}
+    return views, {rule.name: rule for rule in rules}
+
+
+def _read_rule(path: Path) -> Rule:
+    name = path.stem.lower().replace("_", "-")
+    if not _NAME.fullmatch(name) or name in _TAKEN_NAMES:
+        raise RayqcError(f"{path}: a rule's file name is lower-case words joined by hyphens, and no section of the configuration.")
+    parts = _RULE_FILE.fullmatch(read_text(path))
+    if not parts:
+        raise RayqcError(f"{path}: a rule starts with a /* ... */ comment that gives its summary and remedy in TOML.")
+    try:
+        header = validated(tomllib.loads(parts[1]), Header, f"{path}: ")
+    except tomllib.TOMLDecodeError as error:
+        raise RayqcError(f"{path}: the header is not valid TOML: {error}") from error
+    for setting in header.settings:
+        if not re.fullmatch(r"[a-z][a-z0-9_]*", setting):
+            raise RayqcError(f"{path}: the setting name '{setting}' must be lower-case words joined by underscores.")
+    if not header.is_essential:
+        header.settings["enabled"] = Setting(True, "Whether the rule runs.", None if header.in_reference else False)
+    return Rule(**msgspec.structs.asdict(header), name=name, path=str(path), sql=parts[2].strip().removesuffix(";"))

@@ -1,0 +1,1 @@
+"""The Parquet lake: layout, atomic commits, snapshots and manifests."""

@@ -1,0 +1,69 @@
+"""A dataset's catalog: its metadata and the records that measure it, as one row in one file."""
+
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from msgspec import Struct
+
+from rayqc.datasets.model import Dataset
+from rayqc.errors import RayqcError
+from rayqc.lake.store import dataset_of, generation_of, partition, ranked_name
+from rayqc.storage.location import Location
+from rayqc.storage.tables import parquet_bytes, to_table
+
+CATALOG = "catalog"
+
+
+class PlannedRecord(Struct, gc=False):
+    record_key: int
+    table_name: str
+    path: str
+    clip_id: int | None = None
+    episode_index: int | None = None
+    camera: str | None = None
+
+
+class CatalogRow(Struct):
+    declared: Dataset
+    selected_cameras: list[str]
+    records: list[PlannedRecord]
+    absent_paths: list[str]
+
+
+class Catalog(NamedTuple):
+    """What Python needs of a catalog. SQL reads the rest from `path`."""
+
+    path: str
+    source: str
+    keys: set[int]
+    absent_paths: set[str]
+
+
+def catalog_paths(lake: Location, dataset: str | None = None) -> dict[str, str]:
+    """Each dataset's current catalog: the one that sorts last."""
+    folder = CATALOG if dataset is None else partition(CATALOG, dataset=dataset)
+    return {dataset_of(path): path for path in lake.list_files(folder) if path.endswith(".parquet")}
+
+
+def write_catalog(lake: Location, row: CatalogRow) -> None:
+    name = row.declared.name
+    content = parquet_bytes(to_table(CatalogRow, [row]))
+    current = catalog_paths(lake, name).get(name)
+    folder = partition(CATALOG, dataset=name)
+    generation = generation_of(current) if current else 0
+    if current != f"{folder}/{ranked_name(generation, content)}":
+        lake.write(f"{folder}/{ranked_name(generation + 1, content)}", content)
+    for replaced in list(lake.list_files(folder))[:-1]:
+        lake.delete(replaced)
+
+
+def read_catalog(lake: Location, path: str) -> Catalog:
+    columns = ["declared.source", "records.list.element.record_key", "absent_paths"]
+    try:
+        table = pq.ParquetFile(pa.BufferReader(lake.read(path))).read(columns, use_threads=False)
+    except pa.ArrowException as error:
+        raise RayqcError(f"{lake}/{path} is damaged. Delete it and run `rayqc check` on its dataset.") from error
+    declared, records, absent_paths = (column.chunk(0) for column in table.columns)
+    keys = set(records.values.field(0).to_pylist())
+    return Catalog(path, declared.field(0)[0].as_py(), keys, set(absent_paths.values.to_pylist()))

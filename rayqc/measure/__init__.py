@@ -1,0 +1,1 @@
+"""Pixels and signals to Arrow tables. Knows nothing of Ray, thresholds or verdicts."""

@@ -1,0 +1,100 @@
+"""Decodes and measures the frames of a record."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+
+from rayqc.datasets.images import EmbeddedImages
+from rayqc.datasets.video import Timeline, Video
+from rayqc.datasets.window import Window, find_window
+from rayqc.measure.meter import HISTORY, FrameMeter
+from rayqc.measure.records import FrameRecord, Levels
+from rayqc.measure.schemas import MEASURED_COLUMNS, FrameRow
+from rayqc.storage.reader import FileReader
+from rayqc.storage.tables import arrow_schema
+
+_FRAMES_PER_REPORT = 32
+
+
+class FrameMeasurer:
+    """Measures the records of one file and camera. Adjoining records decode on with no seek."""
+
+    def __init__(self, file: FileReader, record: FrameRecord, meters: dict[Levels, FrameMeter]) -> None:
+        clip = record.clip
+        self._pictures = EmbeddedImages(file, clip.camera, clip.fps) if record.is_embedded else Video(file)
+        if record.levels not in meters:
+            meters[record.levels] = FrameMeter(record.levels)
+        self._meter = meters[record.levels]
+        self._window: tuple[int, Window] | None = None
+        self._measured_until: tuple[int, int] | None = None
+        self._last_position = -2
+
+    def close(self) -> None:
+        self._pictures.close()
+
+    def measure(self, record: FrameRecord, report: Callable[[int], None]) -> tuple[pa.Table, str | None]:
+        """The record's rows, and the first damage that was met in them."""
+        window = self._window_of(record)
+        start, end = (_cut(self._pictures.timeline, window, piece / record.pieces) for piece in (record.piece, record.piece + 1))
+        lead_in = start
+        if start < end and self._measured_until != (record.clip_id, start):
+            lead_in, self._last_position = max(window.first, start - HISTORY), -2
+        self._measured_until = None
+
+        values = np.empty((end - lead_in, len(MEASURED_COLUMNS)))
+        is_measured = np.zeros(end - lead_in, bool)
+        follows_previous = window.follows_previous[lead_in - window.first : end - window.first].tolist()
+        decoded = 0
+        for position, frame in self._pictures.frames(lead_in, end):
+            row = position - lead_in
+            self._meter.measure(frame, follows_previous[row] and position == self._last_position + 1, values[row])
+            is_measured[row], self._last_position = True, position
+            decoded += position >= start
+            if decoded == _FRAMES_PER_REPORT:
+                report(decoded)
+                decoded = 0
+        report(decoded)
+        if start < end:
+            self._measured_until = (record.clip_id, end)
+
+        is_measured[: start - lead_in] = False
+        in_window = np.flatnonzero(is_measured) + (lead_in - window.first)
+        damage = self._pictures.damage
+        first_damaged = min((position for position in damage if start <= position < end), default=None)
+        return _table(record, window, in_window, values[is_measured]), None if first_damaged is None else damage[first_damaged]
+
+    def _window_of(self, record: FrameRecord) -> Window:
+        if self._window is None or self._window[0] != record.clip_id:
+            clip, pictures = record.clip, self._pictures
+            span = pictures.span_s(clip.episode_index) if isinstance(pictures, EmbeddedImages) else (clip.from_s, clip.end_s)
+            self._window = (record.clip_id, find_window(pictures.timeline, pictures.time_base, *span, clip.length, clip.fps))
+        return self._window[1]
+
+
+def _cut(timeline: Timeline, window: Window, share: float) -> int:
+    """Where a window is split: just after a keyframe, so that the next piece's lead-in is its history alone."""
+    end = window.first + len(window.frame_index)
+    if share >= 1:
+        return end
+    keyframe = timeline.keyframe_before(window.first + int(share * len(window.frame_index)))
+    return min(keyframe + HISTORY, end) if keyframe > window.first else window.first
+
+
+def _table(record: FrameRecord, window: Window, in_window: np.ndarray, values: np.ndarray) -> pa.Table:
+    schema = arrow_schema(FrameRow)
+    frame_index = window.frame_index[in_window]
+    length = record.clip.length
+    columns = {
+        "record_key": np.full(len(values), record.key),
+        "clip_id": np.full(len(values), record.clip_id),
+        "episode_index": np.full(len(values), record.clip.episode_index),
+        "video_path": pa.repeat(record.path, len(values)),
+        "frame_index": frame_index,
+        "timestamp_ns": window.timestamp_ns[in_window],
+        "end_ns": window.end_ns[in_window],
+        "is_surplus": frame_index >= (np.inf if length is None else length),
+    }
+    for name, column in zip(MEASURED_COLUMNS, values.T, strict=True):
+        columns[name] = pa.array(column, mask=np.isnan(column)).cast(schema.field(name).type, safe=False)
+    return pa.table(columns, schema)

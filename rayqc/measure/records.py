@@ -1,0 +1,52 @@
+"""Units of work. Each has a key that changes when, and only when, what it would store does."""
+
+from hashlib import blake2b
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from rayqc.datasets.model import Clip, Feature
+from rayqc.storage.listing import FileInfo
+
+Level = Annotated[int, Meta(ge=0, le=255)]
+
+
+class Levels(Struct, frozen=True):
+    """The pixel levels that are part of a metric's definition. Changing one decodes again."""
+
+    black_level: Level = 20
+    bright_level: Level = 245
+    change_level: Level = 3
+
+
+class Record(Struct, gc=False):
+    table: str
+    key: int
+    path: str
+    file: FileInfo
+    cost_s: float
+    """A rough guess at the core time, for sharing work out."""
+
+
+class FrameRecord(Record, gc=False):
+    """A time range of one episode in one file: the `piece`-th of `pieces` equal shares of its frames."""
+
+    clip_id: int
+    clip: Clip
+    piece: int
+    pieces: int
+    is_embedded: bool
+    levels: Levels
+
+
+class RowsRecord(Record, gc=False):
+    features: list[Feature]
+    fps: float
+    default_episode: int | None
+    """Whose rows they are, if the file has no episode_index column."""
+
+
+def key_of(*identity: object) -> int:
+    """A positive 62-bit number, with room above it to count pieces."""
+    return int.from_bytes(blake2b(msgspec.json.encode(identity), digest_size=8).digest()) >> 2

@@ -1,0 +1,1 @@
+"""What a judgement becomes: summaries, terminal text and files."""

@@ -1,0 +1,175 @@
+"""The answer of `check` and `judge`, as plain records."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from rayqc.judging.relations import file_list, rows_of
+from rayqc.judging.session import Session
+from rayqc.lake.judgements import Judgement
+from rayqc.lake.runs import Manifest
+
+STATUSES = ("PASS", "WARN", "UNKNOWN", "INCOMPLETE", "FAIL")
+FailOn = Literal["exclude", "review", "never"]
+
+
+class Verdict(Struct):
+    episode_index: int
+    status: str
+    recommendation: str
+    reasons: list[str]
+    duration_s: float
+    # The finding that decided it.
+    camera: str | None
+    start_ns: int | None
+    end_ns: int | None
+    message: str | None
+
+
+class Cause(Struct):
+    """A fault, once for all the episodes that share it."""
+
+    rule: str
+    variant: str | None
+    camera: str | None
+    severity: str
+    episodes: list[int]
+    example: str
+    remedy: str
+
+
+class Skipped(Struct):
+    reason: str
+    rules: list[str]
+    episodes: int
+
+
+class DatasetSummary(Struct):
+    dataset: str
+    source: str
+    is_loadable: bool | None
+    loader_note: str | None
+    statuses: dict[str, int]
+    usable_hours: float
+    """Of PASS and WARN episodes."""
+    total_hours: float
+    unselected_episodes: int
+    verdicts: list[Verdict]
+    causes: list[Cause]
+    not_checked: list[Skipped]
+
+
+class Change(Struct):
+    dataset: str
+    episode_index: int
+    before: str
+    after: str
+
+
+class Audit(Struct):
+    lake: str
+    datasets: list[DatasetSummary] = []
+    changes: list[Change] = []
+    """Statuses that differ from the judgement before."""
+    run: Manifest | None = None
+    errors: list[str] = []
+    """What kept planned work from being done."""
+
+    def exit_code(self, fail_on: FailOn = "exclude") -> int:
+        if self.errors:
+            return 2
+        if fail_on == "never":
+            return 0
+        failing = {"exclude", fail_on}
+        has_failed = any(
+            dataset.is_loadable is False or any(verdict.recommendation in failing for verdict in dataset.verdicts)
+            for dataset in self.datasets
+        )
+        return int(has_failed)
+
+
+class _Chosen(Struct):
+    dataset: str
+    episodes: list[int] | None
+
+
+def summarise(session: Session, chosen: Mapping[str, set[int] | None], previous: Judgement | None) -> Audit:
+    """`chosen` maps each dataset to the episodes asked about; None stands for all."""
+    rows = [_Chosen(name, None if episodes is None else sorted(episodes)) for name, episodes in chosen.items()]
+    session.rows(f"create or replace table chosen as {rows_of(_Chosen, rows)}")
+    session.rows("""
+        create or replace table chosen_verdicts as
+        select verdicts.* from verdicts
+        where dataset in (select dataset from chosen where episodes is null)
+            or (dataset, episode_index) in (select (dataset, unnest(episodes)) from chosen)
+    """)
+    verdicts = _by_dataset(session, Verdict, "select * from chosen_verdicts order by episode_index")
+    causes = _by_dataset(session, Cause, _CAUSES)
+    skipped = _by_dataset(session, Skipped, _SKIPPED)
+    audit = Audit(session.snapshot.lake.url)
+    for row in session.rows("select * from datasets semi join chosen using (dataset) order by dataset"):
+        name = row["dataset"]
+        counts = Counter(verdict.status for verdict in verdicts[name])
+        summary = DatasetSummary(
+            dataset=name,
+            source=row["source"],
+            is_loadable=row["is_loadable"],
+            loader_note=row["loader_note"],
+            statuses={status: counts[status] for status in STATUSES},
+            usable_hours=sum(v.duration_s for v in verdicts[name] if v.status in ("PASS", "WARN")) / 3600,
+            total_hours=sum(verdict.duration_s for verdict in verdicts[name]) / 3600,
+            unselected_episodes=row["episodes"] - len(verdicts[name]),
+            verdicts=verdicts[name],
+            causes=causes[name],
+            not_checked=skipped[name],
+        )
+        audit.datasets.append(summary)
+    if previous:
+        before = file_list(session.snapshot.lake, [previous.path("verdicts")])
+        audit.changes = msgspec.convert(session.rows(_CHANGES.format(before=before)), list[Change])
+    return audit
+
+
+def _by_dataset(session: Session, row_type: type, sql: str) -> dict[str, list[Any]]:
+    grouped = defaultdict(list)
+    for row in session.rows(sql):
+        grouped[row["dataset"]].append(msgspec.convert(row, row_type))
+    return grouped
+
+
+_CAUSES = """
+    with shown as (
+        select * from findings semi join chosen_verdicts using (dataset, episode_index)
+        union all
+        select * from findings where episode_index is null
+    )
+    select
+        dataset, rule, variant, camera,
+        arg_max(severity, weight) as severity,
+        coalesce(list(distinct episode_index order by episode_index) filter (episode_index is not null), []) as episodes,
+        first(message order by weight desc, episode_index, start_frame, message) as example,
+        any_value(remedy) as remedy
+    from shown
+    where not is_waived
+    group by dataset, rule, variant, camera
+    order by max(weight) desc, len(episodes) desc, rule, variant, camera
+"""
+
+_SKIPPED = """
+    select dataset, reason, list(rule order by rule) as rules, max(episodes_skipped) as episodes
+    from coverage
+    where episodes_skipped > 0
+    group by dataset, reason
+    order by episodes desc, reason
+"""
+
+_CHANGES = """
+    select dataset, episode_index, earlier.status as before, chosen_verdicts.status as after
+    from chosen_verdicts
+    join read_parquet({before}, hive_partitioning = false) as earlier using (dataset, episode_index)
+    where earlier.status <> chosen_verdicts.status
+    order by dataset, episode_index
+"""

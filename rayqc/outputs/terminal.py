@@ -1,0 +1,178 @@
+"""Prints an audit for a person to act on."""
+
+import re
+import shlex
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from pathlib import Path
+
+import msgspec
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from rayqc.lake.store import DEFAULT_LAKE
+from rayqc.outputs.summary import STATUSES, Audit, Cause, Change, DatasetSummary, Verdict
+
+_COLOURS = {"PASS": "green", "WARN": "yellow", "UNKNOWN": "cyan", "INCOMPLETE": "magenta", "FAIL": "red"}
+_EVERY_EPISODE_UP_TO = 40
+_WORST_EPISODES = 15
+_CAUSES = 12
+_WIDTH_IN_A_PIPE = 160
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def console() -> Console:
+    detected = Console(highlight=False, markup=False, emoji=False)
+    return detected if detected.is_terminal else Console(highlight=False, markup=False, emoji=False, width=_WIDTH_IN_A_PIPE)
+
+
+def printable(text: str) -> str:
+    """Names and prompts come from datasets, and must not steer the terminal."""
+    return _CONTROL_CHARACTERS.sub("?", text)
+
+
+def plain(value: object, style: str = "") -> Text:
+    return Text(printable("" if value is None else str(value)), style)
+
+
+def table(*headings: str) -> Table:
+    grid = Table(box=None, header_style="dim", pad_edge=False, show_header=any(headings))
+    for heading in headings:
+        grid.add_column(plain(heading), overflow="fold")
+    return grid
+
+
+def indented(grid: Table | Text) -> Padding:
+    return Padding(grid, (0, 0, 0, 2), expand=False)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def duration(hours: float) -> str:
+    return f"{hours:,.1f} h" if hours >= 1 else f"{hours * 60:.1f} min" if hours * 60 >= 1 else f"{hours * 3600:.0f} s"
+
+
+def ranges(numbers: Iterable[int], most: int = 6) -> str:
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    shown = [str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs[:most]]
+    return ", ".join(shown) + (", ..." if len(runs) > most else "")
+
+
+def short_camera(camera: str | None) -> str:
+    return re.sub(r"^observation\.images?\.", "", camera or "")
+
+
+def lake_option(lake: str) -> str:
+    if lake == str(Path(DEFAULT_LAKE).absolute()):
+        return ""
+    is_below = Path(lake).is_relative_to(Path.cwd())
+    return f" --lake {shlex.quote(str(Path(lake).relative_to(Path.cwd())) if is_below else lake)}"
+
+
+def print_audit(audit: Audit, *, shows_changes: bool = False) -> None:
+    out = console()
+    for dataset in audit.datasets:
+        _print_dataset(out, dataset)
+    if audit.changes or shows_changes:
+        _print_changes(out, audit.changes)
+    if run := audit.run:
+        if run.frames_decoded:
+            rate = run.frames_decoded / run.measuring_s
+            how = f"{run.engine} engine, {counted(run.workers, 'worker')}"
+            out.print(f"Decoded {run.frames_decoded:,} frames in {run.measuring_s:.1f} s ({rate:,.0f} frames/s, {how}).")
+        elif run.records_reused and not run.records_stored and not run.records_failed:
+            out.print("Nothing to decode: the lake already held every measurement.")
+    for line in _next_commands(audit):
+        out.print(plain(line), soft_wrap=True)
+
+
+def _print_dataset(out: Console, dataset: DatasetSummary) -> None:
+    out.print(Text.assemble(plain(dataset.dataset, "bold"), "  ", plain(dataset.source, "dim")), soft_wrap=True)
+    counts = [Text(f"{count:,} {status}", _COLOURS[status]) for status, count in dataset.statuses.items() if count]
+    usable = f"Usable: {duration(dataset.usable_hours)} of {duration(dataset.total_hours)}"
+    if dataset.total_hours < 1:
+        usable += f" ({dataset.usable_hours:.3f} h)"
+    unselected = f" ({dataset.unselected_episodes:,} more not selected)" if dataset.unselected_episodes else ""
+    episodes = f". {counted(len(dataset.verdicts), 'episode')}{unselected}{': ' if counts else ''}"
+    out.print(indented(Text.assemble(usable, episodes, Text(", ").join(counts), ".")))
+    if dataset.loader_note:
+        out.print(indented(plain(dataset.loader_note, "red" if dataset.is_loadable is False else "")))
+    out.print()
+    _print_verdicts(out, dataset.verdicts)
+    if dataset.causes:
+        causes = table("severity", "cause", "episodes", "what, and what to do")
+        explained: set[str] = set()
+        for cause in dataset.causes[:_CAUSES]:
+            causes.add_row(*_cause_row(cause, is_explained=cause.rule in explained))
+            explained.add(cause.rule)
+        out.print(indented(causes))
+        if len(dataset.causes) > _CAUSES:
+            out.print(f"  ... and {counted(len(dataset.causes) - _CAUSES, 'lesser cause')} in the findings view.")
+        out.print()
+    for skipped in dataset.not_checked:
+        rules = ", ".join(skipped.rules) if len(skipped.rules) <= 5 else f"{len(skipped.rules)} rules"
+        out.print(indented(plain(f"Not checked in {counted(skipped.episodes, 'episode')}: {rules} ({skipped.reason}).", "dim")))
+    if dataset.not_checked:
+        out.print()
+
+
+def _print_verdicts(out: Console, verdicts: Sequence[Verdict]) -> None:
+    shown = verdicts
+    if len(verdicts) > _EVERY_EPISODE_UP_TO:
+        flagged = [verdict for verdict in verdicts if verdict.status != "PASS"]
+        shown = sorted(flagged, key=lambda verdict: -STATUSES.index(verdict.status))[:_WORST_EPISODES]
+    if not shown:
+        return
+    is_flagged = any(verdict.reasons for verdict in shown)
+    grid = table("episode", "status", "advice", *(("camera", "time", "reasons") if is_flagged else ()))
+    for verdict in shown:
+        cells = [plain(verdict.episode_index), plain(verdict.status, _COLOURS[verdict.status]), plain(verdict.recommendation)]
+        if is_flagged:
+            has_time = verdict.start_ns is not None and verdict.end_ns is not None
+            time = f"{(verdict.start_ns or 0) / 1e9:.1f}-{(verdict.end_ns or 0) / 1e9:.1f} s" if has_time else ""
+            cells += [plain(short_camera(verdict.camera)), plain(time), plain(", ".join(verdict.reasons))]
+        grid.add_row(*cells)
+    out.print(indented(grid))
+    if len(shown) < len(verdicts):
+        out.print(f"  These are the {len(shown)} worst; the verdicts view has all {len(verdicts):,}.")
+    out.print()
+
+
+def _cause_row(cause: Cause, is_explained: bool) -> list[Text]:
+    name = cause.rule + (f" ({cause.variant})" if cause.variant else "") + (f"\n{short_camera(cause.camera)}" if cause.camera else "")
+    which = ranges(cause.episodes, 3) + (f"\n({len(cause.episodes):,})" if len(cause.episodes) > 3 else "")
+    text = plain(cause.example)
+    if cause.severity != "info" and not is_explained:
+        text.append_text(plain(f"\n{cause.remedy}", "dim"))
+    return [plain(cause.severity), plain(name), plain(which or "dataset"), text]
+
+
+def _print_changes(out: Console, changes: Sequence[Change]) -> None:
+    out.print(f"{counted(len(changes), 'verdict')} changed{':' if changes else '.'}")
+
+    def transition(change: Change) -> tuple[str, str, str]:
+        return change.dataset, change.before, change.after
+
+    for (dataset, before, after), group in groupby(sorted(changes, key=transition), transition):
+        episodes = [change.episode_index for change in group]
+        noun = "episode" if len(episodes) == 1 else "episodes"
+        out.print(plain(f"  {dataset}: {before} -> {after} for {noun} {ranges(episodes, 12)}"))
+    out.print()
+
+
+def _next_commands(audit: Audit) -> list[str]:
+    lake = lake_option(audit.lake)
+    if audit.run and audit.run.shard:
+        return [f"Shard {audit.run.shard} is measured. When all are, run: rayqc judge{lake}"] if not audit.errors else []
+    rule = next((cause.rule for dataset in audit.datasets for cause in dataset.causes if cause.severity != "info"), None)
+    if rule is None:
+        return [f'Next: rayqc sql "from verdicts"{lake}']
+    return [f'Next: rayqc sql "select episode_index, camera, rule, message from findings"{lake}', f"      rayqc rules {rule}"]
+
+
+def print_json(result: object) -> None:
+    print(msgspec.json.format(msgspec.json.encode(result)).decode())

@@ -1,0 +1,1 @@
+"""Plans work records and runs them, on Ray Data or on threads."""

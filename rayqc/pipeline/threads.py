@@ -1,0 +1,54 @@
+"""The local engine: workers on threads of this process. Decoding and the kernels release the GIL."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from queue import SimpleQueue
+from threading import Event
+
+from rayqc.pipeline.plan import Batch
+from rayqc.pipeline.progress import Progress
+from rayqc.pipeline.worker import Outcome, StopError, Worker
+from rayqc.storage.location import Location
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class ThreadEngine:
+    name = "local"
+
+    def __init__(self, lake: Location, workers: int | None) -> None:
+        self.workers = workers or usable_cores()
+        self._lake = lake
+
+    def run(self, batches: list[Batch], progress: Progress, is_retry: bool) -> Iterator[Outcome]:
+        stopping = Event()
+
+        def report(frames: int) -> None:
+            if stopping.is_set():
+                raise StopError
+            progress.advance(frames)
+
+        idle: SimpleQueue[Worker] = SimpleQueue()
+        workers = [Worker(self._lake, report) for _ in range(min(self.workers, len(batches)))]
+        for worker in workers:
+            idle.put(worker)
+
+        def run_batch(batch: Batch) -> Outcome:
+            worker = idle.get()
+            try:
+                return worker.run(batch)
+            finally:
+                idle.put(worker)
+
+        pool = ThreadPoolExecutor(len(workers), "rayqc")
+        try:
+            for future in as_completed([pool.submit(run_batch, batch) for batch in batches]):
+                yield future.result()
+        finally:
+            stopping.set()
+            pool.shutdown(cancel_futures=True)
+            for worker in workers:
+                worker.close()

@@ -1,0 +1,111 @@
+"""Measures a batch and commits it. The same class serves threads and Ray actors."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+from msgspec import Struct
+
+from rayqc.datasets.metadata import open_file
+from rayqc.errors import BadFileError, StorageError
+from rayqc.lake.parts import Footer, write_part
+from rayqc.measure.containers import measure_container
+from rayqc.measure.records import FrameRecord, Levels, Record
+from rayqc.measure.schemas import TABLES
+from rayqc.pipeline.plan import Batch
+from rayqc.storage.location import Location
+from rayqc.storage.reader import FileReader
+from rayqc.storage.tables import arrow_schema
+
+if TYPE_CHECKING:
+    from rayqc.measure.frames import FrameMeasurer
+    from rayqc.measure.meter import FrameMeter
+
+_FILE_MEASURERS: dict[str, Callable[..., pa.Table]] = {"containers": measure_container}
+
+
+class Outcome(Struct):
+    cost_s: float = 0.0
+    frames: int = 0
+    worker_s: float = 0.0
+    failures: dict[int, str] = {}
+    fatal: str | None = None
+    """Why no batch can succeed: the lake refuses writes, or the worker is of another version."""
+
+
+class StopError(Exception):
+    """Raised from a worker's `report` to end its batch early. Finished records are still committed."""
+
+
+class Worker:
+    def __init__(self, lake: Location, report: Callable[[int], None]) -> None:
+        """`report` is told of decoded frames, and of none as a sign of life."""
+        self._lake = lake
+        self._report = report
+        self._meters: dict[Levels, FrameMeter] = {}
+        self._open: tuple[object, FileReader, FrameMeasurer] | None = None
+
+    def run(self, batch: Batch) -> Outcome:
+        started = time.perf_counter()
+        table = TABLES[batch.records[0].table]
+        outcome = Outcome(batch.cost_s)
+        footer = Footer(table.version, {})
+        tables = [arrow_schema(table.row).empty_table()]
+        failed_files: dict[str, str] = {}
+        with suppress(StopError):
+            for record in batch.records:
+                self._report(0)
+                try:
+                    if record.path in failed_files:
+                        raise StorageError(failed_files[record.path])
+                    rows, damage = self._measure(batch.root, record)
+                    tables.append(rows)
+                    outcome.frames += len(rows) if isinstance(record, FrameRecord) else 0
+                except BadFileError as error:
+                    damage = str(error)
+                except StopError:
+                    raise
+                except Exception as error:
+                    # Neither the network's failure nor this program's is a fact about the data.
+                    cause = str(error) if isinstance(error, StorageError) else f"{record.path}: {error!r}"
+                    outcome.failures[record.key] = failed_files[record.path] = cause
+                    self.close()
+                    continue
+                footer.keys.setdefault(record.path, []).append(record.key)
+                if damage:
+                    footer.errors[record.key] = damage
+        try:
+            if footer.keys:
+                write_part(self._lake, batch.folder, tables, footer)
+        except StorageError as error:
+            outcome.failures |= dict.fromkeys(footer.all_keys, str(error))
+            outcome.fatal = f"The lake cannot be written: {error}" if self._lake.is_local else None
+        outcome.worker_s = time.perf_counter() - started
+        return outcome
+
+    def _measure(self, root: Location, record: Record) -> tuple[pa.Table, str | None]:
+        if not isinstance(record, FrameRecord):
+            with open_file(root, record.path, record.file) as file:
+                rows = _FILE_MEASURERS[record.table](file, record)
+                file.raise_any_failure()
+                return rows, None
+
+        identity = (root.url, record.path, record.file, record.clip.camera, record.levels)
+        if self._open is None or self._open[0] != identity:
+            # Numba takes half a second to load, which a run that decodes nothing is spared.
+            from rayqc.measure.frames import FrameMeasurer
+
+            self.close()
+            file = open_file(root, record.path, record.file)
+            self._open = (identity, file, FrameMeasurer(file, record, self._meters))
+        _, file, measurer = self._open
+        measured = measurer.measure(record, self._report)
+        file.raise_any_failure()
+        return measured
+
+    def close(self) -> None:
+        if self._open:
+            measurer, self._open = self._open[2], None
+            measurer.close()

@@ -1,0 +1,73 @@
+"""Lists files with an identity that changes when their content does."""
+
+import os
+import stat
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from rayqc.errors import RayqcError
+from rayqc.limits import MAX_FILES
+
+# Content hashes first: S3 and Azure, the Hub, Google Cloud Storage; then modification times.
+_VERSION_FIELDS = ("ETag", "etag", "blob_id", "generation", "mtime", "LastModified", "updated", "created")
+
+
+class FileInfo(Struct, frozen=True, gc=False):
+    size: int
+    version: str
+    is_denied: bool = False
+
+    @staticmethod
+    def of_local(path: str) -> "FileInfo | None":
+        try:
+            status = os.stat(path)  # noqa: PTH116 (no Path object for each of a million files)
+        except OSError:
+            return None
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        return FileInfo(status.st_size, str(status.st_mtime_ns), not os.access(path, os.R_OK))
+
+    @staticmethod
+    def of_remote(details: dict[str, Any]) -> "FileInfo | None":
+        if details["type"] != "file":
+            return None
+        version = next((details[name] for name in _VERSION_FIELDS if details.get(name)), "")
+        return FileInfo(details["size"] or 0, str(version))
+
+
+def list_local(folder: str, depth: int | None) -> list[tuple[str, FileInfo]]:
+    found = list(islice(_walk(folder, "", (Path(folder).resolve(),), depth), MAX_FILES + 1))
+    if len(found) > MAX_FILES:
+        raise RayqcError(f"{folder} holds more than {MAX_FILES:,} files.")
+    return found
+
+
+def _walk(folder: str, prefix: str, entered: tuple[Path, ...], depth: int | None) -> Iterator[tuple[str, FileInfo]]:
+    try:
+        entries = list(os.scandir(folder))
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
+        return
+    for entry in entries:
+        if entry.name.startswith("."):
+            continue
+        if info := FileInfo.of_local(entry.path):
+            yield prefix + entry.name, info
+        elif len(entered) != depth and Path(entry.path).is_dir():
+            target = Path(entry.path).resolve()
+            leads_back = any(earlier.is_relative_to(target) for earlier in entered)
+            if not leads_back:
+                yield from _walk(entry.path, f"{prefix}{entry.name}/", (*entered, target), depth)
+
+
+def list_remote(filesystem: Any, folder: str, depth: int | None) -> list[tuple[str, FileInfo]]:
+    filesystem.invalidate_cache(folder)
+    found = []
+    for path, details in filesystem.find(folder, maxdepth=depth, detail=True).items():
+        name = path.lstrip("/")[len(folder.lstrip("/")) + 1 :]
+        if name and not name.endswith("/") and "/." not in f"/{name}" and (info := FileInfo.of_remote(details)):
+            found.append((name, info))
+    return found

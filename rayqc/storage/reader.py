@@ -1,0 +1,84 @@
+"""A seekable file for PyAV and Arrow that keeps storage failures apart from damaged data."""
+
+import io
+import re
+from typing import IO
+
+from rayqc.errors import StorageError
+
+_SMALLEST_FETCH = 32 << 10
+_LARGEST_FETCH = 16 << 20
+# Fetching a tenth of what was already read in sequence wastes at most a tenth when reading stops.
+_READ_AHEAD_SHARE = 10
+
+_URL_QUERY = re.compile(r"(https?://[^\s?'\"]*)\?[^\s'\"]*")
+
+
+def describe_failure(url: str, error: BaseException) -> str:
+    cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
+    # Signed download links carry their secret in the query.
+    return f"{url}: " + _URL_QUERY.sub(r"\1", " ".join(cause.split()))
+
+
+class FileReader(io.RawIOBase):
+    def __init__(self, raw: IO[bytes], url: str, size: int, *, reads_ahead: bool) -> None:
+        self.url = url
+        self.size = size
+        self._raw = raw
+        self._reads_ahead = reads_ahead
+        self._failure: StorageError | None = None
+        self._position = 0
+        self._block = b""
+        self._block_start = 0
+        self._bytes_in_sequence = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def tell(self) -> int:
+        return self._position
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._position = max(0, offset + (0, self._position, self.size)[whence])
+        return self._position
+
+    def read(self, size: int = -1) -> bytes:
+        end = self.size if size < 0 else min(self.size, self._position + size)
+        offset = self._position - self._block_start
+        content = self._block[offset : end - self._block_start] if offset >= 0 and end > self._position else b""
+        start = self._position + len(content)
+        if start < end:
+            self._fetch(start, end - start)
+            content += self._block[: end - start]
+        self._position += len(content)
+        return content
+
+    def _fetch(self, start: int, size: int) -> None:
+        self.raise_any_failure()
+        if start != self._block_start + len(self._block):
+            self._bytes_in_sequence = 0
+        if self._reads_ahead:
+            size = max(size, _SMALLEST_FETCH, min(self._bytes_in_sequence // _READ_AHEAD_SHARE, _LARGEST_FETCH))
+        size = min(size, self.size - start)
+        try:
+            self._raw.seek(start)
+            block = self._raw.read(size)
+            if len(block) != size:
+                raise OSError(f"got {len(block)} of {size} bytes; the file changed or the transfer broke")
+        except Exception as error:
+            self._failure = StorageError(describe_failure(self.url, error))
+            raise self._failure from error
+        self._block, self._block_start = block, start
+        self._bytes_in_sequence += size
+
+    def raise_any_failure(self) -> None:
+        """FFmpeg takes a failed read for the end of the file, so results are checked against this."""
+        if self._failure:
+            raise self._failure
+
+    def close(self) -> None:
+        self._raw.close()
+        super().close()

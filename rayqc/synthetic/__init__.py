@@ -1,0 +1,1 @@
+"""A rendered two-armed robot dataset, for the demo and the tests."""
