@@ -45,7 +45,9 @@ def _show_version(is_asked: bool) -> None:
 
 @app.callback()
 def main(
-    version: Annotated[bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")] = False,
+    version: Annotated[
+        bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
 ) -> None:
     """Tells which episodes of a LeRobot dataset are safe to train on, and why not."""
 
@@ -64,21 +66,29 @@ def _finish(audit: "Audit", output_format: Format, fail_on: FailOn, *, shows_cha
 
 @app.command()
 def check(
-    sources: Annotated[list[str] | None, Argument(metavar="[SOURCE]...", help="Dataset folders, URLs or videos.")] = None,
+    sources: Annotated[
+        list[str] | None, Argument(metavar="[SOURCE]...", help="Dataset folders, URLs or videos.")
+    ] = None,
     lake: Lake = DEFAULT_LAKE,
     config: ConfigFile = None,
     settings: Settings = None,
     preset: Preset = None,
-    dataset: Annotated[list[str] | None, Option(metavar="NAME", help="Names a source, or picks one of the configuration.")] = None,
+    dataset: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Names a source, or picks one of the configuration.")
+    ] = None,
     episodes: Annotated[str | None, Option(metavar="LIST", help="Only these, such as 0,3,10-19.")] = None,
     cameras: Annotated[list[str] | None, Option(metavar="LIST", help="Only these, such as left,top.")] = None,
     no_video: Annotated[bool, Option("--no-video", help="Run everything that needs no decoding.")] = False,
     engine: Engine = "auto",
     address: Address = None,
     workers: Workers = None,
-    shard: Annotated[str | None, Option(metavar="I/N", help="Only measure the I-th of N shares, counted from 0.")] = None,
+    shard: Annotated[
+        str | None, Option(metavar="I/N", help="Only measure the I-th of N shares, counted from 0.")
+    ] = None,
     camera: Annotated[str | None, Option(metavar="NAME", help="The camera of a lone video.")] = None,
-    episode: Annotated[int | None, Option(min=0, max=10**15, metavar="N", help="The episode of a lone video.")] = None,
+    episode: Annotated[
+        int | None, Option(min=0, max=10**15, metavar="N", help="The episode of a lone video.")
+    ] = None,
     output_format: Format = "text",
     fail_on: FailOn = "exclude",
 ) -> None:
@@ -116,7 +126,9 @@ def judge(
     fail_on: FailOn = "exclude",
 ) -> None:
     """Judge again from the lake alone, and say what changed."""
-    audit = rayqc.judge(lake=lake, config=config, settings=settings, preset=preset, dataset=dataset, dry_run=dry_run)
+    audit = rayqc.judge(
+        lake=lake, config=config, settings=settings, preset=preset, dataset=dataset, dry_run=dry_run
+    )
     _finish(audit, output_format, fail_on, shows_changes=True)
 
 
@@ -128,8 +140,12 @@ def sql(
     settings: Settings = None,
     preset: Preset = None,
     dataset: OneDataset = None,
-    output_format: Annotated[Literal["table", "text", "csv", "json"] | None, Option("--format", help="[default: table]")] = None,
-    output: Annotated[Path | None, Option(metavar="FILE", help="Write a .csv, .json, .jsonl or .parquet file.")] = None,
+    output_format: Annotated[
+        Literal["table", "text", "csv", "json"] | None, Option("--format", help="[default: table]")
+    ] = None,
+    output: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a .csv, .json, .jsonl or .parquet file.")
+    ] = None,
 ) -> None:
     """Query the lake's views."""
     from rayqc.outputs.tables import print_relation

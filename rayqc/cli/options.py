@@ -6,14 +6,27 @@ from typing import Annotated, Literal
 from typer import Option
 
 Lake = Annotated[str, Option(metavar="DIR", help="The lake: a folder or a URL such as s3://bucket/lake.")]
-ConfigFile = Annotated[Path | None, Option(metavar="FILE", help="The configuration.  [default: rayqc.toml, if present]")]
-Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Overrides a setting, such as blur.max_lap_var=12.")]
-Preset = Annotated[Literal["default", "reference"] | None, Option(help="'reference' gives the published picture rules.")]
+ConfigFile = Annotated[
+    Path | None, Option(metavar="FILE", help="The configuration.  [default: rayqc.toml, if present]")
+]
+Settings = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Overrides a setting, such as blur.max_lap_var=12."),
+]
+Preset = Annotated[
+    Literal["default", "reference"] | None, Option(help="'reference' gives the published picture rules.")
+]
 Format = Annotated[Literal["text", "json"], Option("--format", help="How to print the result.")]
 FailOn = Annotated[Literal["exclude", "review", "never"], Option(help="Exit 1 from this recommendation on.")]
-Engine = Annotated[Literal["auto", "ray", "local"], Option(help="'auto' runs small jobs on threads and the rest on Ray.")]
-Address = Annotated[str | None, Option(metavar="HOST:PORT", help="Joins a running Ray cluster; 'auto' finds it.")]
-Workers = Annotated[int | None, Option(min=1, max=100_000, metavar="N", help="How many cores to use.  [default: all]")]
+Engine = Annotated[
+    Literal["auto", "ray", "local"], Option(help="'auto' runs small jobs on threads and the rest on Ray.")
+]
+Address = Annotated[
+    str | None, Option(metavar="HOST:PORT", help="Joins a running Ray cluster; 'auto' finds it.")
+]
+Workers = Annotated[
+    int | None, Option(min=1, max=100_000, metavar="N", help="How many cores to use.  [default: all]")
+]
 OneDataset = Annotated[str | None, Option("--dataset", metavar="NAME", help="Only this dataset of the lake.")]
 
 DEFAULT_LAKE = "rayqc-lake"

@@ -21,11 +21,13 @@ from rayqc.lake.store import DEFAULT_LAKE, new_id, open_store
 from rayqc.lake.tidy import tidy
 from rayqc.outputs.summary import Audit
 from rayqc.pipeline.plan import Batch, catalog_row, group_records, plan_records
-from rayqc.pipeline.run import EngineName, run_records, start_engine, unstored
+from rayqc.pipeline.run import EngineName, Execution, run_records, unstored
 from rayqc.pipeline.selection import Selection, parse_episodes, parse_shard
 from rayqc.storage.location import Location
 
 Path = str | os.PathLike[str]
+
+_SET_IN_A_RAY_JOB = "RAY_JOB_CONFIG_JSON_ENV_VAR"
 
 
 def check(
@@ -49,10 +51,16 @@ def check(
     """Measures what the lake lacks of `sources`, judges, and sums up. With `shard` it only measures."""
     configuration = load_config(config, settings, preset)
     _check_engine(engine, address, workers)
-    episodes = episodes if episodes is None or isinstance(episodes, str) else [int(number) for number in episodes]
+    if address is None and engine != "local" and _SET_IN_A_RAY_JOB in os.environ:
+        address = "auto"
+    episodes = (
+        episodes if episodes is None or isinstance(episodes, str) else [int(number) for number in episodes]
+    )
     selection = Selection(
         episodes=None if episodes is None else parse_episodes(episodes),
-        cameras=[name.strip() for name in cameras.split(",")] if isinstance(cameras, str) else cameras and list(cameras),
+        cameras=[name.strip() for name in cameras.split(",")]
+        if isinstance(cameras, str)
+        else cameras and list(cameras),
         shard=parse_shard(shard) if shard else None,
         has_video=video,
     )
@@ -60,7 +68,9 @@ def check(
     locations = name_sources(sources, names, configuration)
     for location in locations.values():
         if location.holds(Location(lake)):
-            raise RayqcError(f"The lake {lake} would be inside {location}, which rayqc never writes to. Give another --lake.")
+            raise RayqcError(
+                f"The lake {lake} would be inside {location}, which rayqc never writes to. Give another --lake."
+            )
     read, errors = _read_sources(locations, LooseOptions(camera, episode))
     selection.check_against([source.dataset for source in read])
 
@@ -82,8 +92,8 @@ def check(
     write_manifest(store, manifest)
     try:
         if work := _plan(store, read, configuration, selection, manifest):
-            with start_engine(engine, address, workers, configuration.run.stall_timeout_s, store, work) as started:
-                run_records(started, store, work, manifest, progress)
+            execution = Execution(engine, address, workers, configuration.run.stall_timeout_s, progress)
+            run_records(execution, store, work, manifest)
         for source in read:
             tidy(store, source.dataset.name)
         manifest.state = "incomplete" if manifest.records_failed else "complete"
@@ -100,7 +110,9 @@ def check(
     audit = Audit(store.url) if shard else judge_lake(store, configuration, chosen)
     if manifest.records_failed:
         causes = "".join(f"\n  {cause}" for cause in manifest.failures)
-        errors.append(f"{manifest.records_failed:,} records were not measured. Run the same command to try them again.{causes}")
+        errors.append(
+            f"{manifest.records_failed:,} records were not measured. Run the same command to try them again.{causes}"
+        )
     audit.run, audit.errors = manifest, errors
     return audit
 
@@ -131,7 +143,9 @@ def _read_sources(locations: dict[str, Location], options: LooseOptions) -> tupl
     return read, errors
 
 
-def _plan(lake: Location, sources: list[Source], config: Config, selection: Selection, manifest: Manifest) -> list[Batch]:
+def _plan(
+    lake: Location, sources: list[Source], config: Config, selection: Selection, manifest: Manifest
+) -> list[Batch]:
     """Catalogs each dataset, and returns the selected work that the lake lacks."""
     selected = []
     for source in sources:

@@ -13,13 +13,17 @@ from rayqc.storage.location import Location
 _LONGEST_NAME = 80
 
 
-def name_sources(sources: Sequence[str | os.PathLike[str]], names: Sequence[str], config: Config) -> dict[str, Location]:
+def name_sources(
+    sources: Sequence[str | os.PathLike[str]], names: Sequence[str], config: Config
+) -> dict[str, Location]:
     if not sources:
         for name in names:
             if name not in config.sources:
                 raise unknown_name("dataset", name, config.sources)
         if not config.sources:
-            raise RayqcError('Name a dataset: `rayqc check PATH`, or [datasets.NAME] source = "PATH" in rayqc.toml.')
+            raise RayqcError(
+                'Name a dataset: `rayqc check PATH`, or [datasets.NAME] source = "PATH" in rayqc.toml.'
+            )
         named = {name: find_source(config.sources[name]) for name in names or config.sources}
     else:
         if names and len(names) != len(sources):
@@ -34,8 +38,14 @@ def name_sources(sources: Sequence[str | os.PathLike[str]], names: Sequence[str]
             named[name] = location
     for name in named:
         # Hive readers take these two for a missing value.
-        if not 0 < len(name.encode(errors="replace")) <= _LONGEST_NAME or not name.isprintable() or name.upper() in ("NULL", "__HIVE_DEFAULT_PARTITION__"):
-            raise RayqcError(f"{name!r} cannot name a dataset. Give it a name of up to {_LONGEST_NAME} bytes with --dataset.")
+        if (
+            not 0 < len(name.encode(errors="replace")) <= _LONGEST_NAME
+            or not name.isprintable()
+            or name.upper() in ("NULL", "__HIVE_DEFAULT_PARTITION__")
+        ):
+            raise RayqcError(
+                f"{name!r} cannot name a dataset. Give it a name of up to {_LONGEST_NAME} bytes with --dataset."
+            )
     return named
 
 

@@ -42,7 +42,12 @@ class Lake:
         file_format = format or format_of(path)
         self.fetch(query, lambda relation: write_relation(relation, path, file_format))
 
-    def fetch(self, query: str, take: Callable[[duckdb.DuckDBPyRelation], T], parameters: Sequence[Any] | None = None) -> T:
+    def fetch(
+        self,
+        query: str,
+        take: Callable[[duckdb.DuckDBPyRelation], T],
+        parameters: Sequence[Any] | None = None,
+    ) -> T:
         def run(session: Session) -> T:
             relation = session.query(query, parameters)
             with session.explaining():
@@ -63,7 +68,11 @@ class Lake:
 
     def refuse_to_overwrite_data(self, output: Path) -> None:
         target = Location(output)
-        sources = reading_again(lambda: [read_catalog(self.location, path).source for path in catalog_paths(self.location).values()])
+        sources = reading_again(
+            lambda: [
+                read_catalog(self.location, path).source for path in catalog_paths(self.location).values()
+            ]
+        )
         for source in map(Location, sources):
             if source.holds(target):
                 raise RayqcError(f"{output} is inside the dataset {source}, which rayqc never writes to.")

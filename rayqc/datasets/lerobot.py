@@ -27,7 +27,9 @@ def read_lerobot(name: str, root: Location) -> Source:
         cause = metadata.problems[0].detail if metadata.problems else "it is empty"
         raise BadFileError(f"{root}/{INFO} cannot be read: {cause}.")
     if str(info.get("storage_format")).lower() == "lance":
-        raise BadFileError(f"{root} is stored in Lance format, which is not supported. Audit its Parquet and MP4 form.")
+        raise BadFileError(
+            f"{root} is stored in Lance format, which is not supported. Audit its Parquet and MP4 form."
+        )
 
     features = read_features(info, metadata)
     dataset = Dataset(
@@ -46,7 +48,10 @@ def read_lerobot(name: str, root: Location) -> Source:
     )
     reader = v3 if dataset.version == "v3.0" else v2
     _note_malformed_keys(info, dataset, metadata)
-    templates = text(info.get("data_path")) or reader.DATA_PATH, text(info.get("video_path")) or reader.VIDEO_PATH
+    templates = (
+        text(info.get("data_path")) or reader.DATA_PATH,
+        text(info.get("video_path")) or reader.VIDEO_PATH,
+    )
     folders = {match[1] for template in templates if (match := re.match(r"(?:\./)?(\w[\w-]*)/", template))}
     for folder in sorted((folders | {"data", "videos"}) - {"meta"}):
         metadata.files |= _list(root, folder)
@@ -64,7 +69,10 @@ def read_lerobot(name: str, root: Location) -> Source:
 
     if STATISTICS in metadata.files:
         dataset.statistics = parse_statistics(metadata.json(STATISTICS))
-    if ANNOTATIONS in metadata.files and (table := metadata.parquet(ANNOTATIONS, "episode_index".__eq__)) is not None:
+    if (
+        ANNOTATIONS in metadata.files
+        and (table := metadata.parquet(ANNOTATIONS, "episode_index".__eq__)) is not None
+    ):
         numbers = table.column(0).to_pylist() if table.num_columns else range(table.num_rows)
         dataset.annotated_episodes = [whole(number) for number in numbers]
     return Source(dataset, root, metadata.files, layout.data.candidates.paths, statistics_files)
@@ -92,7 +100,11 @@ def _version(info: dict[str, Any], metadata: Metadata) -> str:
             "v2.0, v2.1 and v3.0 are supported."
         )
     found = "v3.0" if has_v3_table else "v2.1"
-    metadata.note("version", INFO, f"codebase_version is {text(info.get('codebase_version'))}, but the layout is {found}")
+    metadata.note(
+        "version",
+        INFO,
+        f"codebase_version is {text(info.get('codebase_version'))}, but the layout is {found}",
+    )
     return found
 
 
@@ -113,7 +125,9 @@ def _note_malformed_keys(info: dict[str, Any], dataset: Dataset, metadata: Metad
         expected["total_tasks"] = int
     else:
         expected |= {"chunks_size": int, "data_path": str}
-    if any(camera.dtype == "video" for camera in dataset.cameras) and ("video_path" in info or dataset.version != "v3.0"):
+    if any(camera.dtype == "video" for camera in dataset.cameras) and (
+        "video_path" in info or dataset.version != "v3.0"
+    ):
         expected["video_path"] = str
     for key, kind in expected.items():
         if not isinstance(info.get(key), kind):

@@ -21,7 +21,9 @@ VIDEO_PATH = "videos/chunk-{episode_chunk:03d}/{video_key}/episode_{episode_inde
 
 def read_v2(dataset: Dataset, info: dict[str, Any], metadata: Metadata, layout: Layout) -> None:
     if metadata.has(TASKS):
-        dataset.tasks = [Task(whole(row.get("task_index")), text(row.get("task"))) for row in metadata.json_lines(TASKS)]
+        dataset.tasks = [
+            Task(whole(row.get("task_index")), text(row.get("task"))) for row in metadata.json_lines(TASKS)
+        ]
     if dataset.version != "v2.0":
         metadata.has(EPISODE_STATISTICS)
     rows = metadata.json_lines(EPISODES) if metadata.has(EPISODES) else []
@@ -48,7 +50,9 @@ def read_v2(dataset: Dataset, info: dict[str, Any], metadata: Metadata, layout: 
             path = episode.data_path
             if camera.dtype == "video":
                 path = layout.videos[camera.key].locate(values | {"video_key": camera.key}, number)
-            dataset.clips.append(Clip(number, camera.key, path, path in metadata.files, episode.length, dataset.fps))
+            dataset.clips.append(
+                Clip(number, camera.key, path, path in metadata.files, episode.length, dataset.fps)
+            )
 
 
 def _count_rows(metadata: Metadata, path: str | None) -> int | None:

@@ -13,8 +13,8 @@ from rayqc.datasets.model import Clip, Dataset, Episode, Task
 from rayqc.datasets.paths import Locator
 from rayqc.datasets.values import real, text, whole
 from rayqc.errors import BadFileError
-from rayqc.storage.tables import reading_parquet
 from rayqc.limits import MAX_EPISODES
+from rayqc.storage.tables import reading_parquet
 
 EPISODES = "meta/episodes"
 TASKS = "meta/tasks.parquet"
@@ -38,7 +38,9 @@ def read_v3(dataset: Dataset, metadata: Metadata, layout: Layout) -> None:
             reader.add(row, path)
     if not paths or any(map(metadata.is_damaged, paths)):
         declared = range(min(dataset.total_episodes or 0, MAX_EPISODES))
-        dataset.episodes += [Episode(number, None, is_listed=False) for number in declared if number not in reader.seen]
+        dataset.episodes += [
+            Episode(number, None, is_listed=False) for number in declared if number not in reader.seen
+        ]
     _set_window_ends(dataset)
     _find_embedded_images(dataset, metadata, layout)
 
@@ -72,7 +74,16 @@ class _EpisodeReader:
             to_s = real(row.get(f"videos/{camera}/to_timestamp"))
             is_present = video in self._metadata.files
             self._dataset.clips.append(
-                Clip(episode.episode_index, camera, video, is_present, episode.length, self._dataset.fps, from_s, to_s)
+                Clip(
+                    episode.episode_index,
+                    camera,
+                    video,
+                    is_present,
+                    episode.length,
+                    self._dataset.fps,
+                    from_s,
+                    to_s,
+                )
             )
 
     def _locate(self, row: dict[str, Any], path: str, prefix: str, locator: Locator) -> str | None:
@@ -116,13 +127,24 @@ def _find_embedded_images(dataset: Dataset, metadata: Metadata, layout: Layout) 
     # Pictures are where the rows really are, which a stale pointer does not say.
     holder: dict[int, str] = {}
     for path in reversed(layout.data.candidates.paths):
-        with suppress(BadFileError), open_file(metadata.root, path, metadata.files[path]) as file, reading_parquet(file):
+        with (
+            suppress(BadFileError),
+            open_file(metadata.root, path, metadata.files[path]) as file,
+            reading_parquet(file),
+        ):
             for column in pq.ParquetFile(file).read(["episode_index"], use_threads=False).columns:
-                holder |= {number: path for value in column.unique().to_pylist() if (number := whole(value)) is not None}
+                holder |= {
+                    number: path
+                    for value in column.unique().to_pylist()
+                    if (number := whole(value)) is not None
+                }
     for number, episode in {episode.episode_index: episode for episode in dataset.episodes}.items():
         found = holder.get(number, episode.data_path)
         if episode.is_listed:
-            dataset.clips += [Clip(number, camera, found, found in metadata.files, episode.length, dataset.fps) for camera in cameras]
+            dataset.clips += [
+                Clip(number, camera, found, found in metadata.files, episode.length, dataset.fps)
+                for camera in cameras
+            ]
 
 
 def _read_tasks(metadata: Metadata) -> list[Task]:

@@ -56,7 +56,12 @@ class Given(Struct):
 
 # Sections that describe a dataset. They may stand at the top or under [datasets.NAME].
 _DATASET_SECTIONS: dict[str, Any] = {"measure": Levels}
-_TOP_SECTIONS: dict[str, Any] = {"preset": Preset, "rule_folders": list[str], "waivers": list[Waiver], "run": RunSettings}
+_TOP_SECTIONS: dict[str, Any] = {
+    "preset": Preset,
+    "rule_folders": list[str],
+    "waivers": list[Waiver],
+    "run": RunSettings,
+}
 
 
 class Config:
@@ -65,14 +70,20 @@ class Config:
         layers = ((given.file, f"{given.file_name}: "), (given.overrides, "--set "))
         self._top: dict[str, Any] = {}
         for layer, where in layers:
-            self._top |= {key: validated(layer[key], kind, where + key) for key, kind in _TOP_SECTIONS.items() if key in layer}
+            self._top |= {
+                key: validated(layer[key], kind, where + key)
+                for key, kind in _TOP_SECTIONS.items()
+                if key in layer
+            }
         self.preset: Preset = given.preset or self._top.get("preset", "default")
         self.run: RunSettings = self._top.get("run", RunSettings())
         self.waivers: list[Waiver] = self._top.get("waivers", [])
         self.rulebook = Rulebook(self._top.get("rule_folders", []))
         for waiver in self.waivers:
             if waiver.rule not in self.rulebook.rules:
-                raise RayqcError(f"{given.file_name}: waivers: {unknown_name('rule', waiver.rule, self.rulebook.rules)}")
+                raise RayqcError(
+                    f"{given.file_name}: waivers: {unknown_name('rule', waiver.rule, self.rulebook.rules)}"
+                )
 
         self.sources: dict[str, str] = {}
         self.thresholds: list[Threshold] = []
@@ -85,7 +96,9 @@ class Config:
                 if "source" in scope:
                     self.sources[name] = validated(scope["source"], str, f"{where}datasets.{name}.source")
 
-    def _read_scope(self, scope: dict[str, Any], where: str, dataset: str | None, other_keys: Sequence[str]) -> None:
+    def _read_scope(
+        self, scope: dict[str, Any], where: str, dataset: str | None, other_keys: Sequence[str]
+    ) -> None:
         self._read_thresholds(scope, where, dataset, None, (*other_keys, *_DATASET_SECTIONS, "cameras"))
         for camera, rules in _tables(scope.get("cameras", {}), joined(where, "cameras")).items():
             self._read_thresholds(rules, joined(where, f"cameras.{camera}"), dataset, camera, ())
@@ -95,7 +108,12 @@ class Config:
                 self._sections.append((dataset, key, scope[key]))
 
     def _read_thresholds(
-        self, scope: dict[str, Any], where: str, dataset: str | None, camera: str | None, other_keys: Sequence[str]
+        self,
+        scope: dict[str, Any],
+        where: str,
+        dataset: str | None,
+        camera: str | None,
+        other_keys: Sequence[str],
     ) -> None:
         for key, values in scope.items():
             if key in other_keys:
@@ -134,7 +152,9 @@ def _tables(value: Any, where: str) -> dict[str, dict[str, Any]]:
     return validated(value, dict[str, dict[str, Any]], where)
 
 
-def load_config(path: str | os.PathLike[str] | None, overrides: Overrides | None = None, preset: Preset | None = None) -> Config:
+def load_config(
+    path: str | os.PathLike[str] | None, overrides: Overrides | None = None, preset: Preset | None = None
+) -> Config:
     if preset not in (None, "default", "reference"):
         raise unknown_name("preset", str(preset), ("default", "reference"))
     given = Given(overrides=_parse_overrides(overrides or []), preset=preset)
@@ -154,7 +174,11 @@ def _anchor_paths(table: dict[str, Any], folder: Path) -> None:
     """A path in a file is relative to that file."""
 
     def anchored(path: Any) -> Any:
-        return Location(path if is_url(path) else folder / Path(path).expanduser()).url if isinstance(path, str) else path
+        return (
+            Location(path if is_url(path) else folder / Path(path).expanduser()).url
+            if isinstance(path, str)
+            else path
+        )
 
     for key, value in table.items():
         if isinstance(value, dict):
@@ -166,13 +190,19 @@ def _anchor_paths(table: dict[str, Any], folder: Path) -> None:
 
 
 def _parse_overrides(overrides: Overrides) -> dict[str, Any]:
-    pairs = list(overrides.items()) if isinstance(overrides, Mapping) else [_split_override(item) for item in overrides]
+    pairs = (
+        list(overrides.items())
+        if isinstance(overrides, Mapping)
+        else [_split_override(item) for item in overrides]
+    )
     merged: dict[str, Any] = {}
     for key, value in pairs:
         try:
             nested = tomllib.loads(f"{key} = 0")
         except tomllib.TOMLDecodeError as error:
-            raise RayqcError(f"--set cannot read the key '{key}'. Write it as in TOML, such as blur.max_lap_var=12.") from error
+            raise RayqcError(
+                f"--set cannot read the key '{key}'. Write it as in TOML, such as blur.max_lap_var=12."
+            ) from error
         target = merged
         while isinstance(inner := next(iter(nested.values()), None), dict):
             name = next(iter(nested))

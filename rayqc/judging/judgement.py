@@ -46,10 +46,18 @@ def _warn_of_unused_names(session: Session) -> None:
     scopes = [*session.config.thresholds, *session.config.waivers]
     datasets = {scope.dataset for scope in scopes if scope.dataset} - set(session.config.sources)
     for name in sorted(datasets - set(session.snapshot.catalogs)):
-        _log.warning("Settings that apply to nothing. %s", unknown_name("dataset", name, session.snapshot.catalogs))
-    if cameras := {scope.camera for scope in scopes if scope.camera and scope.dataset in (None, *session.snapshot.catalogs)}:
+        _log.warning(
+            "Settings that apply to nothing. %s", unknown_name("dataset", name, session.snapshot.catalogs)
+        )
+    if cameras := {
+        scope.camera
+        for scope in scopes
+        if scope.camera and scope.dataset in (None, *session.snapshot.catalogs)
+    }:
         keys = {row["camera"] for row in session.rows("select distinct camera from cameras")}
-        for name in sorted(name for name in cameras if not any(f".{key}".endswith(f".{name}") for key in keys)):
+        for name in sorted(
+            name for name in cameras if not any(f".{key}".endswith(f".{name}") for key in keys)
+        ):
             known = keys | {key.rpartition(".")[2] for key in keys}
             _log.warning("Settings that apply to nothing. %s", unknown_name("camera", name, known))
 

@@ -48,7 +48,9 @@ def file_list(lake: Location, paths: Iterable[str]) -> str:
 
 
 def _no_rows(columns: dict[str, str]) -> str:
-    return "select " + ", ".join(f'null::{kind} as "{name}"' for name, kind in columns.items()) + " where false"
+    return (
+        "select " + ", ".join(f'null::{kind} as "{name}"' for name, kind in columns.items()) + " where false"
+    )
 
 
 def _columns(row_type: type) -> dict[str, str]:
@@ -62,7 +64,9 @@ def _scan(lake: Location, paths: Sequence[str], partitions: Sequence[str]) -> st
 
 def _with_all_columns(row_type: type, partitions: Sequence[str], scans: Iterable[str]) -> str:
     """A column that an older lake lacks reads as null."""
-    return " union all by name ".join([_no_rows(dict.fromkeys(partitions, "varchar") | _columns(row_type)), *scans])
+    return " union all by name ".join(
+        [_no_rows(dict.fromkeys(partitions, "varchar") | _columns(row_type)), *scans]
+    )
 
 
 def stored_table(snapshot: Snapshot, name: str) -> str:
@@ -75,20 +79,26 @@ def stored_table(snapshot: Snapshot, name: str) -> str:
             whole[part.footer.version].append(part.path)
         elif part.live_keys:
             keys = ", ".join(map(str, sorted(part.live_keys)))
-            scans.append(f"{_scan(snapshot.lake, [part.path], table.partitions)} where record_key in ({keys})")
+            scans.append(
+                f"{_scan(snapshot.lake, [part.path], table.partitions)} where record_key in ({keys})"
+            )
     scans += [_scan(snapshot.lake, paths, table.partitions) for paths in whole.values()]
     return _with_all_columns(table.row, table.partitions, scans)
 
 
 def stored_catalog(snapshot: Snapshot) -> str:
     paths = [catalog.path for catalog in snapshot.catalogs.values()]
-    scans = [f"select * from read_parquet({file_list(snapshot.lake, paths)}, hive_partitioning = false, union_by_name = true)"]
+    scans = [
+        f"select * from read_parquet({file_list(snapshot.lake, paths)}, hive_partitioning = false, union_by_name = true)"
+    ]
     return _with_all_columns(CatalogRow, (), scans if paths else [])
 
 
 def stored_failures(snapshot: Snapshot) -> str:
     paths = snapshot.failure_paths
-    return _with_all_columns(Failure, ("dataset",), [_scan(snapshot.lake, paths, ("dataset",))] if paths else [])
+    return _with_all_columns(
+        Failure, ("dataset",), [_scan(snapshot.lake, paths, ("dataset",))] if paths else []
+    )
 
 
 def rows_of(row_type: type, rows: Sequence[msgspec.Struct]) -> str:
@@ -115,7 +125,10 @@ class _RuleRow(msgspec.Struct):
 
 
 def rules(config: Config) -> str:
-    rows = [_RuleRow(rule.name, rule.summary, " ".join(rule.remedy.split()), rule.needs) for rule in config.rulebook.rules.values()]
+    rows = [
+        _RuleRow(rule.name, rule.summary, " ".join(rule.remedy.split()), rule.needs)
+        for rule in config.rulebook.rules.values()
+    ]
     return rows_of(_RuleRow, rows)
 
 
@@ -147,7 +160,11 @@ def rule_switches(config: Config) -> str:
     """A macro's body: whether the rule named `rule` runs for `dataset` and `camera`."""
     switchable = (rule for rule in config.rulebook.rules.values() if "enabled" in rule.settings)
     cases = ((rule.name, setting(config, rule, "enabled")) for rule in switchable)
-    return "case when false then true " + " ".join(f"when rule = {literal(name)} then {case}" for name, case in cases if case != "true") + " else true end"
+    return (
+        "case when false then true "
+        + " ".join(f"when rule = {literal(name)} then {case}" for name, case in cases if case != "true")
+        + " else true end"
+    )
 
 
 def rule_findings(config: Config, rule: Rule) -> str:
@@ -161,4 +178,6 @@ def rule_findings(config: Config, rule: Rule) -> str:
 def all_findings(config: Config) -> str:
     columns = ", ".join(FINDING_COLUMNS)
     rules = config.rulebook.rules.values()
-    return " union all ".join(f"select {literal(rule.name)} as rule, {columns} from rule_{rule.identifier}" for rule in rules)
+    return " union all ".join(
+        f"select {literal(rule.name)} as rule, {columns} from rule_{rule.identifier}" for rule in rules
+    )

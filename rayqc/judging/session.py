@@ -23,7 +23,9 @@ from rayqc.storage.reader import describe_failure
 _COMMENT_OR_STRING = re.compile(r"--[^\n]*|'[^']*'")
 _READ_OR_CALLED = re.compile(r"\b(?:from|join)\s+(\w+)|(\w+(?:\.\w+)?)\(")
 _ANY_NAME = re.compile(r"(\w+\.\w+)\(|(\w+)")
-_LISTS_VIEWS = re.compile(r"\b(show\s+(all\s+)?tables|information_schema|duckdb_(views|tables|columns))\b", re.IGNORECASE)
+_LISTS_VIEWS = re.compile(
+    r"\b(show\s+(all\s+)?tables|information_schema|duckdb_(views|tables|columns))\b", re.IGNORECASE
+)
 _VANISHED = re.compile(r"No files found|No such file|FileNotFoundError|Cannot open file")
 
 _BYTES_PER_THREAD = 2 << 30
@@ -76,7 +78,11 @@ class Session:
 
     def _saved_view(self, saved: Judgement, name: str) -> str:
         files = relations.file_list(self.snapshot.lake, [saved.path(name)])
-        only = "true" if self.snapshot.dataset is None else f"dataset = {relations.literal(self.snapshot.dataset)}"
+        only = (
+            "true"
+            if self.snapshot.dataset is None
+            else f"dataset = {relations.literal(self.snapshot.dataset)}"
+        )
         return f"select * from read_parquet({files}, hive_partitioning = false) where {only}"
 
     def _create_view(self, name: str, body: Callable[[], str]) -> None:
@@ -85,12 +91,16 @@ class Session:
     def _create_setting(self, rule: Rule, name: str) -> None:
         schema = f'"{rule.identifier}"'
         value = relations.setting(self.config, rule, name)
-        self._execute(f'create schema if not exists {schema}; create macro {schema}."{name}"(dataset, camera := null) as {value}')
+        self._execute(
+            f'create schema if not exists {schema}; create macro {schema}."{name}"(dataset, camera := null) as {value}'
+        )
 
     def _evaluate_rule(self, rule: Rule) -> None:
         body = relations.rule_findings(self.config, rule)
         is_built_in = rule.path.startswith(str(QUERIES))
-        self._make_names_in(rule.sql if rule.sql in body else "", _READ_OR_CALLED if is_built_in else _ANY_NAME)
+        self._make_names_in(
+            rule.sql if rule.sql in body else "", _READ_OR_CALLED if is_built_in else _ANY_NAME
+        )
         self._execute(f"create table rule_{rule.identifier} as {body}", f"The rule {rule.path}")
 
     def _run_script(self, sql: str, what: str) -> None:
@@ -121,7 +131,9 @@ class Session:
             if _VANISHED.search(str(error)) and lake.path() in str(error):
                 raise FileNotFoundError(str(error).splitlines()[0]) from error
             if not lake.is_local and "\nAt:\n" in str(error):
-                raise StorageError(describe_failure(lake.url, Exception(str(error).partition("\nAt:\n")[0]))) from error
+                raise StorageError(
+                    describe_failure(lake.url, Exception(str(error).partition("\nAt:\n")[0]))
+                ) from error
             raise RayqcError(f"{what} failed. {self._explained(error)}") from error
 
     def _explained(self, error: duckdb.Error) -> str:
@@ -171,7 +183,9 @@ def _connect(spill_folder: str, snapshot: Snapshot) -> duckdb.DuckDBPyConnection
     if hasattr(os, "sysconf"):
         # Past this DuckDB spills to disk, and a head node keeps room for Ray.
         half_of_memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
-        connection.execute(f"set memory_limit = '{min(half_of_memory, _BYTES_PER_THREAD * max(2, os.cpu_count() or 1))}B'")
+        connection.execute(
+            f"set memory_limit = '{min(half_of_memory, _BYTES_PER_THREAD * max(2, os.cpu_count() or 1))}B'"
+        )
     if not snapshot.lake.is_local:
         connection.register_filesystem(snapshot.lake.filesystem)
     return connection

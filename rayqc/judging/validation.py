@@ -28,7 +28,9 @@ def validated(value: Any, kind: Any, where: str) -> Any:
     except msgspec.ValidationError as error:
         cause, _, place = str(error).replace("`", "").partition(" - at $")
         found = "" if place or isinstance(value, dict) else f" (found {value!r})"
-        raise RayqcError(f"{joined(where, place.lstrip('.')).rstrip(': ')}: {cause[0].lower()}{cause[1:]}{found}.") from error
+        raise RayqcError(
+            f"{joined(where, place.lstrip('.')).rstrip(': ')}: {cause[0].lower()}{cause[1:]}{found}."
+        ) from error
 
 
 _type_info = cache(inspect.type_info)

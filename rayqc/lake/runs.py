@@ -40,14 +40,19 @@ class Manifest(Struct):
     records_failed: int = 0
     frames_decoded: int = 0
     measuring_s: float = 0.0
+    """From the start of the first batch to the end of the last, so without Ray's start-up."""
     worker_s: float = 0.0
     """Time that workers spent on records, added up."""
     failures: list[str] = []
     """The first few causes."""
 
 
+def manifest_path(run_id: str) -> str:
+    return f"runs/{run_id}.json"
+
+
 def write_manifest(lake: Location, manifest: Manifest) -> None:
-    lake.write(f"runs/{manifest.run_id}.json", msgspec.json.format(msgspec.json.encode(manifest)))
+    lake.write(manifest_path(manifest.run_id), msgspec.json.format(msgspec.json.encode(manifest)))
 
 
 def write_failures(lake: Location, dataset: str, failures: Sequence[Failure]) -> None:

@@ -30,7 +30,9 @@ class Snapshot:
         for table in (*TABLES, FAILURES):
             self.files |= lake.list_files(table if dataset is None else partition(table, dataset=dataset))
         # Catalogs are read after parts are listed: a part is never newer than the catalog that judges it.
-        self.catalogs = {name: read_catalog(lake, path) for name, path in catalog_paths(lake, dataset).items()}
+        self.catalogs = {
+            name: read_catalog(lake, path) for name, path in catalog_paths(lake, dataset).items()
+        }
         self.failure_paths = [path for path in self.files if path.startswith(f"{FAILURES}/")]
         self.missing_keys = set().union(*(catalog.keys for catalog in self.catalogs.values()))
         self.errors: dict[int, str] = {}
@@ -42,15 +44,24 @@ class Snapshot:
             live_keys = self.missing_keys.intersection(keys)
             self.missing_keys -= live_keys
             self.errors |= {key: error for key, error in footer.errors.items() if key in live_keys}
-            self.parts[path.partition("/")[0]].append(Part(path, footer, live_keys, len(live_keys) == len(keys)))
+            self.parts[path.partition("/")[0]].append(
+                Part(path, footer, live_keys, len(live_keys) == len(keys))
+            )
         self.failure_paths = [
             path
             for path in self.failure_paths
-            if dataset_of(path) in self.catalogs and not self.missing_keys.isdisjoint(self.catalogs[dataset_of(path)].keys)
+            if dataset_of(path) in self.catalogs
+            and not self.missing_keys.isdisjoint(self.catalogs[dataset_of(path)].keys)
         ]
+
+    @property
+    def stored_keys(self) -> set[int]:
+        return set().union(*(part.live_keys for parts in self.parts.values() for part in parts))
 
     @property
     def fingerprint(self) -> str:
         """Equal for two snapshots that hold the same facts, however they are spread over parts."""
         paths = sorted(catalog.path for catalog in self.catalogs.values())
-        return blake2b(repr((paths, sorted(self.missing_keys), self.failure_paths)).encode(), digest_size=12).hexdigest()
+        return blake2b(
+            repr((paths, sorted(self.missing_keys), self.failure_paths)).encode(), digest_size=12
+        ).hexdigest()

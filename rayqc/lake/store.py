@@ -34,7 +34,9 @@ def open_store(where: str | os.PathLike[str], *, create: bool = False) -> Locati
             _check_format(lake)
             return lake
     if not create:
-        raise RayqcError(f"There is no lake at {lake}. Make one with `rayqc check SOURCE`, or name it with --lake.")
+        raise RayqcError(
+            f"There is no lake at {lake}. Make one with `rayqc check SOURCE`, or name it with --lake."
+        )
     # A second look at the marker, because another run may be creating the same lake.
     if (lake.file_info() or lake.list_files(depth=3)) and not lake.file_info(MARKER):
         raise RayqcError(f"{lake} holds files and is not a lake. Give --lake a new or empty folder.")
@@ -48,7 +50,9 @@ def _check_format(lake: Location) -> None:
     except msgspec.DecodeError as error:
         raise RayqcError(f"{lake}/{MARKER} is damaged: {error}.") from error
     if version > FORMAT_VERSION:
-        raise RayqcError(f"{lake} has format version {version}, and this rayqc reads up to {FORMAT_VERSION}. Upgrade rayqc.")
+        raise RayqcError(
+            f"{lake} has format version {version}, and this rayqc reads up to {FORMAT_VERSION}. Upgrade rayqc."
+        )
 
 
 def partition(table: str, **values: str) -> str:
@@ -82,4 +86,6 @@ def reading_again(read: Callable[[], T]) -> T:
     try:
         return read()
     except FileNotFoundError as error:
-        raise RayqcError(f"A file of the lake is missing, or other runs keep replacing it: {error}") from error
+        raise RayqcError(
+            f"A file of the lake is missing, or other runs keep replacing it: {error}"
+        ) from error

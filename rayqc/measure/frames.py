@@ -36,7 +36,10 @@ class FrameMeasurer:
     def measure(self, record: FrameRecord, report: Callable[[int], None]) -> tuple[pa.Table, str | None]:
         """The record's rows, and the first damage that was met in them."""
         window = self._window_of(record)
-        start, end = (_cut(self._pictures.timeline, window, piece / record.pieces) for piece in (record.piece, record.piece + 1))
+        start, end = (
+            _cut(self._pictures.timeline, window, piece / record.pieces)
+            for piece in (record.piece, record.piece + 1)
+        )
         lead_in = start
         if start < end and self._measured_until != (record.clip_id, start):
             lead_in, self._last_position = max(window.first, start - HISTORY), -2
@@ -48,7 +51,9 @@ class FrameMeasurer:
         decoded = 0
         for position, frame in self._pictures.frames(lead_in, end):
             row = position - lead_in
-            self._meter.measure(frame, follows_previous[row] and position == self._last_position + 1, values[row])
+            self._meter.measure(
+                frame, follows_previous[row] and position == self._last_position + 1, values[row]
+            )
             is_measured[row], self._last_position = True, position
             decoded += position >= start
             if decoded == _FRAMES_PER_REPORT:
@@ -62,13 +67,22 @@ class FrameMeasurer:
         in_window = np.flatnonzero(is_measured) + (lead_in - window.first)
         damage = self._pictures.damage
         first_damaged = min((position for position in damage if start <= position < end), default=None)
-        return _table(record, window, in_window, values[is_measured]), None if first_damaged is None else damage[first_damaged]
+        return _table(
+            record, window, in_window, values[is_measured]
+        ), None if first_damaged is None else damage[first_damaged]
 
     def _window_of(self, record: FrameRecord) -> Window:
         if self._window is None or self._window[0] != record.clip_id:
             clip, pictures = record.clip, self._pictures
-            span = pictures.span_s(clip.episode_index) if isinstance(pictures, EmbeddedImages) else (clip.from_s, clip.end_s)
-            self._window = (record.clip_id, find_window(pictures.timeline, pictures.time_base, *span, clip.length, clip.fps))
+            span = (
+                pictures.span_s(clip.episode_index)
+                if isinstance(pictures, EmbeddedImages)
+                else (clip.from_s, clip.end_s)
+            )
+            self._window = (
+                record.clip_id,
+                find_window(pictures.timeline, pictures.time_base, *span, clip.length, clip.fps),
+            )
         return self._window[1]
 
 

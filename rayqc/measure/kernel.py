@@ -18,7 +18,9 @@ SPAN = 2048
 
 
 @inlined
-def _convert(blue: Pixels, green: Pixels, red: Pixels, gray: Pixels, black_level: int, bright_level: int) -> tuple[int, int]:
+def _convert(
+    blue: Pixels, green: Pixels, red: Pixels, gray: Pixels, black_level: int, bright_level: int
+) -> tuple[int, int]:
     black, bright = uint16(0), uint16(0)
     for x in range(len(gray)):
         b, g, r = blue[x], green[x], red[x]
@@ -42,7 +44,9 @@ def _compare(gray: Pixels, previous: Pixels, change_level: int) -> tuple[int, in
 
 
 @inlined
-def _differentiate(above: Pixels, row: Pixels, below: Pixels, laplacian: Derivatives, gx: Derivatives, gy: Derivatives) -> None:
+def _differentiate(
+    above: Pixels, row: Pixels, below: Pixels, laplacian: Derivatives, gx: Derivatives, gy: Derivatives
+) -> None:
     for x in range(len(laplacian)):
         left, middle, right = int16(row[x]), int16(row[x + 1]), int16(row[x + 2])
         up, down = int16(above[x + 1]), int16(below[x + 1])
@@ -68,7 +72,12 @@ def _sum_of_laplacian(gray: Pixels, width: int) -> int:
     for y in range(height):
         total += int32(gray[y, 0]) - gray[y, 1] + gray[y, width + 1] - gray[y, width]
     for x in range(1, width + 1):
-        total += int32(gray[min(1, height - 1), x]) - gray[0, x] + gray[max(height - 2, 0), x] - gray[height - 1, x]
+        total += (
+            int32(gray[min(1, height - 1), x])
+            - gray[0, x]
+            + gray[max(height - 2, 0), x]
+            - gray[height - 1, x]
+        )
     return total
 
 
@@ -98,7 +107,9 @@ def measure_pixels(
             for x in range(0, width, SPAN):
                 start = y * stride + x
                 span = gray[y, x + 1 : min(x + SPAN, width) + 1]
-                dark, light = _convert(blue[start:], green[start:], red[start:], span, black_level, bright_level)
+                dark, light = _convert(
+                    blue[start:], green[start:], red[start:], span, black_level, bright_level
+                )
                 level, step, moved = _compare(span, previous[y, x + 1 :], change_level)
                 black, bright = black + dark, bright + light
                 total, difference, changed = total + level, difference + step, changed + moved

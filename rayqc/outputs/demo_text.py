@@ -15,7 +15,12 @@ def print_demo(audit: Audit, matches: Sequence[Match]) -> None:
     for match in matches:
         fault = match.fault
         found = plain(match.rule, "green") if match.rule else plain("missed", "red")
-        planted = (fault.episode_index, short_camera(fault.camera), fault.kind, frames(fault.start_frame, fault.end_frame))
+        planted = (
+            fault.episode_index,
+            short_camera(fault.camera),
+            fault.kind,
+            frames(fault.start_frame, fault.end_frame),
+        )
         grid.add_row(*map(plain, planted), found, plain(frames(match.start_frame, match.end_frame)))
     out = console()
     out.print(f"Found {sum(match.rule is not None for match in matches)} of {len(matches)} planted faults.")

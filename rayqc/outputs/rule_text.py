@@ -40,7 +40,12 @@ def print_rule(rule: Rule, values: Mapping[str, Value]) -> None:
 
 
 def markdown(rule: Rule) -> str:
-    blocks = [f"### `{rule.name}`", rule.summary, *_paragraphs(rule.explanation), f"**Remedy.** {' '.join(rule.remedy.split())}"]
+    blocks = [
+        f"### `{rule.name}`",
+        rule.summary,
+        *_paragraphs(rule.explanation),
+        f"**Remedy.** {' '.join(rule.remedy.split())}",
+    ]
     rows = [
         f"| `{name}` | {_shown(setting.default)} | {_shown(setting.reference)} | {setting.help} |"
         for name, setting in rule.settings.items()

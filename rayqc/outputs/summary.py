@@ -85,7 +85,8 @@ class Audit(Struct):
             return 0
         failing = {"exclude", fail_on}
         has_failed = any(
-            dataset.is_loadable is False or any(verdict.recommendation in failing for verdict in dataset.verdicts)
+            dataset.is_loadable is False
+            or any(verdict.recommendation in failing for verdict in dataset.verdicts)
             for dataset in self.datasets
         )
         return int(has_failed)
@@ -98,7 +99,9 @@ class _Chosen(Struct):
 
 def summarise(session: Session, chosen: Mapping[str, set[int] | None], previous: Judgement | None) -> Audit:
     """`chosen` maps each dataset to the episodes asked about; None stands for all."""
-    rows = [_Chosen(name, None if episodes is None else sorted(episodes)) for name, episodes in chosen.items()]
+    rows = [
+        _Chosen(name, None if episodes is None else sorted(episodes)) for name, episodes in chosen.items()
+    ]
     session.rows(f"create or replace table chosen as {rows_of(_Chosen, rows)}")
     session.rows("""
         create or replace table chosen_verdicts as

@@ -14,7 +14,12 @@ from rayqc.storage.reader import describe_failure
 
 FILE_FORMATS = {".csv": "csv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet"}
 _ROWS_IN_A_TABLE = 200
-_COPY_OPTIONS = {"csv": "format csv", "json": "format json, array true", "jsonl": "format json", "parquet": "format parquet"}
+_COPY_OPTIONS = {
+    "csv": "format csv",
+    "json": "format json, array true",
+    "jsonl": "format json",
+    "parquet": "format parquet",
+}
 
 
 def format_of(path: Path) -> str:
@@ -30,7 +35,9 @@ def write_relation(relation: duckdb.DuckDBPyRelation, path: Path, file_format: s
     )
     try:
         with replacing(path) as draft:
-            copy = f"copy (select {columns} from result) to {literal(str(draft))} ({_COPY_OPTIONS[file_format]})"
+            copy = (
+                f"copy (select {columns} from result) to {literal(str(draft))} ({_COPY_OPTIONS[file_format]})"
+            )
             relation.query("result", copy)
     except FileNotFoundError:
         raise
@@ -71,5 +78,9 @@ def print_relation(relation: duckdb.DuckDBPyRelation, file_format: str | None) -
     out.width = max(out.width, 24 * len(relation.columns)) if out.is_terminal else 10_000
     out.print(grid)
     is_cut = len(rows) > _ROWS_IN_A_TABLE
-    note = f"The first {_ROWS_IN_A_TABLE} rows. --format csv or --output FILE gives all." if is_cut else counted(len(rows), "row")
+    note = (
+        f"The first {_ROWS_IN_A_TABLE} rows. --format csv or --output FILE gives all."
+        if is_cut
+        else counted(len(rows), "row")
+    )
     print(note, file=sys.stderr)

@@ -25,7 +25,11 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 def console() -> Console:
     detected = Console(highlight=False, markup=False, emoji=False)
-    return detected if detected.is_terminal else Console(highlight=False, markup=False, emoji=False, width=_WIDTH_IN_A_PIPE)
+    return (
+        detected
+        if detected.is_terminal
+        else Console(highlight=False, markup=False, emoji=False, width=_WIDTH_IN_A_PIPE)
+    )
 
 
 def printable(text: str) -> str:
@@ -53,11 +57,20 @@ def counted(count: int, noun: str) -> str:
 
 
 def duration(hours: float) -> str:
-    return f"{hours:,.1f} h" if hours >= 1 else f"{hours * 60:.1f} min" if hours * 60 >= 1 else f"{hours * 3600:.0f} s"
+    return (
+        f"{hours:,.1f} h"
+        if hours >= 1
+        else f"{hours * 60:.1f} min"
+        if hours * 60 >= 1
+        else f"{hours * 3600:.0f} s"
+    )
 
 
 def ranges(numbers: Iterable[int], most: int = 6) -> str:
-    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    runs = [
+        [number for _, number in run]
+        for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    ]
     shown = [str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs[:most]]
     return ", ".join(shown) + (", ..." if len(runs) > most else "")
 
@@ -83,7 +96,9 @@ def print_audit(audit: Audit, *, shows_changes: bool = False) -> None:
         if run.frames_decoded:
             rate = run.frames_decoded / run.measuring_s
             how = f"{run.engine} engine, {counted(run.workers, 'worker')}"
-            out.print(f"Decoded {run.frames_decoded:,} frames in {run.measuring_s:.1f} s ({rate:,.0f} frames/s, {how}).")
+            out.print(
+                f"Decoded {run.frames_decoded:,} frames in {run.measuring_s:.1f} s ({rate:,.0f} frames/s, {how})."
+            )
         elif run.records_reused and not run.records_stored and not run.records_failed:
             out.print("Nothing to decode: the lake already held every measurement.")
     for line in _next_commands(audit):
@@ -91,12 +106,18 @@ def print_audit(audit: Audit, *, shows_changes: bool = False) -> None:
 
 
 def _print_dataset(out: Console, dataset: DatasetSummary) -> None:
-    out.print(Text.assemble(plain(dataset.dataset, "bold"), "  ", plain(dataset.source, "dim")), soft_wrap=True)
-    counts = [Text(f"{count:,} {status}", _COLOURS[status]) for status, count in dataset.statuses.items() if count]
+    out.print(
+        Text.assemble(plain(dataset.dataset, "bold"), "  ", plain(dataset.source, "dim")), soft_wrap=True
+    )
+    counts = [
+        Text(f"{count:,} {status}", _COLOURS[status]) for status, count in dataset.statuses.items() if count
+    ]
     usable = f"Usable: {duration(dataset.usable_hours)} of {duration(dataset.total_hours)}"
     if dataset.total_hours < 1:
         usable += f" ({dataset.usable_hours:.3f} h)"
-    unselected = f" ({dataset.unselected_episodes:,} more not selected)" if dataset.unselected_episodes else ""
+    unselected = (
+        f" ({dataset.unselected_episodes:,} more not selected)" if dataset.unselected_episodes else ""
+    )
     episodes = f". {counted(len(dataset.verdicts), 'episode')}{unselected}{': ' if counts else ''}"
     out.print(indented(Text.assemble(usable, episodes, Text(", ").join(counts), ".")))
     if dataset.loader_note:
@@ -111,11 +132,20 @@ def _print_dataset(out: Console, dataset: DatasetSummary) -> None:
             explained.add(cause.rule)
         out.print(indented(causes))
         if len(dataset.causes) > _CAUSES:
-            out.print(f"  ... and {counted(len(dataset.causes) - _CAUSES, 'lesser cause')} in the findings view.")
+            out.print(
+                f"  ... and {counted(len(dataset.causes) - _CAUSES, 'lesser cause')} in the findings view."
+            )
         out.print()
     for skipped in dataset.not_checked:
         rules = ", ".join(skipped.rules) if len(skipped.rules) <= 5 else f"{len(skipped.rules)} rules"
-        out.print(indented(plain(f"Not checked in {counted(skipped.episodes, 'episode')}: {rules} ({skipped.reason}).", "dim")))
+        out.print(
+            indented(
+                plain(
+                    f"Not checked in {counted(skipped.episodes, 'episode')}: {rules} ({skipped.reason}).",
+                    "dim",
+                )
+            )
+        )
     if dataset.not_checked:
         out.print()
 
@@ -130,10 +160,16 @@ def _print_verdicts(out: Console, verdicts: Sequence[Verdict]) -> None:
     is_flagged = any(verdict.reasons for verdict in shown)
     grid = table("episode", "status", "advice", *(("camera", "time", "reasons") if is_flagged else ()))
     for verdict in shown:
-        cells = [plain(verdict.episode_index), plain(verdict.status, _COLOURS[verdict.status]), plain(verdict.recommendation)]
+        cells = [
+            plain(verdict.episode_index),
+            plain(verdict.status, _COLOURS[verdict.status]),
+            plain(verdict.recommendation),
+        ]
         if is_flagged:
             has_time = verdict.start_ns is not None and verdict.end_ns is not None
-            time = f"{(verdict.start_ns or 0) / 1e9:.1f}-{(verdict.end_ns or 0) / 1e9:.1f} s" if has_time else ""
+            time = (
+                f"{(verdict.start_ns or 0) / 1e9:.1f}-{(verdict.end_ns or 0) / 1e9:.1f} s" if has_time else ""
+            )
             cells += [plain(short_camera(verdict.camera)), plain(time), plain(", ".join(verdict.reasons))]
         grid.add_row(*cells)
     out.print(indented(grid))
@@ -143,7 +179,11 @@ def _print_verdicts(out: Console, verdicts: Sequence[Verdict]) -> None:
 
 
 def _cause_row(cause: Cause, is_explained: bool) -> list[Text]:
-    name = cause.rule + (f" ({cause.variant})" if cause.variant else "") + (f"\n{short_camera(cause.camera)}" if cause.camera else "")
+    name = (
+        cause.rule
+        + (f" ({cause.variant})" if cause.variant else "")
+        + (f"\n{short_camera(cause.camera)}" if cause.camera else "")
+    )
     which = ranges(cause.episodes, 3) + (f"\n({len(cause.episodes):,})" if len(cause.episodes) > 3 else "")
     text = plain(cause.example)
     if cause.severity != "info" and not is_explained:
@@ -167,11 +207,21 @@ def _print_changes(out: Console, changes: Sequence[Change]) -> None:
 def _next_commands(audit: Audit) -> list[str]:
     lake = lake_option(audit.lake)
     if audit.run and audit.run.shard:
-        return [f"Shard {audit.run.shard} is measured. When all are, run: rayqc judge{lake}"] if not audit.errors else []
-    rule = next((cause.rule for dataset in audit.datasets for cause in dataset.causes if cause.severity != "info"), None)
+        return (
+            [f"Shard {audit.run.shard} is measured. When all are, run: rayqc judge{lake}"]
+            if not audit.errors
+            else []
+        )
+    rule = next(
+        (cause.rule for dataset in audit.datasets for cause in dataset.causes if cause.severity != "info"),
+        None,
+    )
     if rule is None:
         return [f'Next: rayqc sql "from verdicts"{lake}']
-    return [f'Next: rayqc sql "select episode_index, camera, rule, message from findings"{lake}', f"      rayqc rules {rule}"]
+    return [
+        f'Next: rayqc sql "select episode_index, camera, rule, message from findings"{lake}',
+        f"      rayqc rules {rule}",
+    ]
 
 
 def print_json(result: object) -> None:

@@ -1,18 +1,67 @@
-"""Makes sure, before any work starts, that each node of a cluster can do it."""
+"""Makes sure that each node of a cluster has this rayqc, and sees the same source and lake as the driver."""
 
 import socket
+from typing import Any
 
 import rayqc
-from rayqc.errors import RayqcError
+from rayqc.errors import RayqcError, StorageError
+from rayqc.lake.runs import manifest_path
 from rayqc.pipeline.plan import Batch
 from rayqc.storage.location import Location
 
+# Plain values, which a worker of any version can unpickle: the version, then (what, URL, file) triples.
+Expectations = tuple[str, list[tuple[str, str, str]]]
 
-def version_complaint(found: str, expected: str) -> str | None:
-    if found == expected:
-        return None
-    return f"Node {socket.gethostname()} has rayqc {found} and the driver has {expected}; install the same wheel on both"
+_ANSWER_WITHIN_S = 120
+_SOURCES_PROBED = 20
 
 
-def check_nodes(lake: Location, groups: list[Batch]) -> None:
-    raise RayqcError(rayqc.__version__)
+def expectations(lake: Location, run_id: str, groups: list[Batch]) -> Expectations:
+    # This run's manifest tells the driver's lake from a folder of the same name on another disk.
+    sources = {group.root.url: group.records[0].path for group in groups}
+    probes = [("source", url, path) for url, path in sources.items()][:_SOURCES_PROBED]
+    return rayqc.__version__, [("lake", lake.url, manifest_path(run_id)), *probes]
+
+
+def complaint(expected: Expectations) -> str | None:
+    """Why this node cannot take part."""
+    version, probes = expected
+    node = f"Node {socket.gethostname()}"
+    if version != rayqc.__version__:
+        return f"{node} has rayqc {rayqc.__version__} and the driver has {version}. Install the same wheel on both"
+    for what, url, path in probes:
+        if Location(url).file_info(path) is None:
+            return f"{node} does not see the {what} {url}. Mount it at that path on every node, or use object storage"
+    return None
+
+
+def check_nodes(expected: Expectations) -> None:
+    """Asks the nodes that are there now. One that joins later checks itself as its first actor starts."""
+    import ray
+
+    # Defined here so that it travels by value, to nodes that may have no rayqc.
+    def ask() -> str | None:
+        try:
+            from rayqc.pipeline.nodes import complaint
+        except ImportError as error:
+            return f"Node {socket.gethostname()} cannot import rayqc ({error}). Install the driver's wheel on every node"
+        try:
+            return complaint(expected)
+        except StorageError as error:
+            return f"Node {socket.gethostname()} cannot reach {error}"
+
+    task: Any = ray.remote(num_cpus=0, max_retries=0)(ask)
+    nodes = [node["NodeID"] for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU")]
+    asked = [task.options(label_selector={"ray.io/node-id": node}).remote() for node in nodes]
+    answered, silent = (
+        ray.wait(asked, num_returns=len(asked), timeout=_ANSWER_WITHIN_S) if asked else ([], [])
+    )
+    for question in silent:
+        ray.cancel(question)
+    for answer in answered:
+        try:
+            reason = ray.get(answer)
+        except ray.exceptions.RayError:
+            continue  # The node was preempted as it was asked.
+        if reason:
+            raise RayqcError(f"{reason}.")

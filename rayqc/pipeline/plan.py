@@ -48,8 +48,16 @@ def _file_key(source: Source, table: str, path: str, *parameters: object) -> int
 
 def _container_records(source: Source) -> Iterator[Record]:
     filmed = {camera.key for camera in source.dataset.cameras if camera.dtype == "video"}
-    for path in sorted({clip.path for clip in source.dataset.clips if clip.path and clip.is_present and clip.camera in filmed}):
-        yield Record("containers", _file_key(source, "containers", path), path, source.files[path], _SECONDS_PER_FILE)
+    for path in sorted(
+        {
+            clip.path
+            for clip in source.dataset.clips
+            if clip.path and clip.is_present and clip.camera in filmed
+        }
+    ):
+        yield Record(
+            "containers", _file_key(source, "containers", path), path, source.files[path], _SECONDS_PER_FILE
+        )
 
 
 def _frame_records(source: Source, levels: Levels) -> Iterator[FrameRecord]:
@@ -74,12 +82,21 @@ def _frame_records(source: Source, levels: Levels) -> Iterator[FrameRecord]:
 
 def catalog_row(source: Source, records: Iterable[Record], selected_cameras: list[str]) -> CatalogRow:
     planned = [
-        PlannedRecord(record.key, record.table, record.path, record.clip_id, record.clip.episode_index, record.clip.camera)
+        PlannedRecord(
+            record.key,
+            record.table,
+            record.path,
+            record.clip_id,
+            record.clip.episode_index,
+            record.clip.camera,
+        )
         if isinstance(record, FrameRecord)
         else PlannedRecord(record.key, record.table, record.path)
         for record in records
     ]
-    named = {clip.path for clip in source.dataset.clips} | {episode.data_path for episode in source.dataset.episodes}
+    named = {clip.path for clip in source.dataset.clips} | {
+        episode.data_path for episode in source.dataset.episodes
+    }
     absent = sorted(path for path in named if path and path not in source.files)
     return CatalogRow(source.dataset, selected_cameras, planned, absent)
 
@@ -92,7 +109,12 @@ def group_records(source: Source, records: Iterable[Record]) -> list[Batch]:
 
     name = source.dataset.name
     return [
-        Batch(name, source.root, partition(table, dataset=name, **({} if camera is None else {"camera": camera})), list(group))
+        Batch(
+            name,
+            source.root,
+            partition(table, dataset=name, **({} if camera is None else {"camera": camera})),
+            list(group),
+        )
         for (table, camera), group in groupby(records, folder_of)
     ]
 
@@ -115,11 +137,6 @@ def split_batches(groups: list[Batch], workers: int) -> list[Batch]:
     return batches
 
 
-def split_by_file(groups: list[Batch], workers: int) -> list[Batch]:
-    """Batches of one file each, so that a file that kills its worker takes no other with it."""
-    by_file = [
-        Batch(group.dataset, group.root, group.folder, list(records))
-        for group in groups
-        for _, records in groupby(group.records, lambda record: record.path)
-    ]
-    return split_batches(by_file, workers)
+def split_by_file(batch: Batch) -> list[Batch]:
+    by_file = groupby(batch.records, lambda record: record.path)
+    return [Batch(batch.dataset, batch.root, batch.folder, list(records)) for _, records in by_file]

@@ -11,10 +11,17 @@ from pathlib import Path
 
 from rayqc.errors import RayqcError
 
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"
+)
 
 # Ray reads these when it is imported.
-_QUIET = {"RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0", "RAY_USAGE_STATS_ENABLED": "0", "RAY_DATA_DISABLE_PROGRESS_BARS": "1"}
+_QUIET = {
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+    "RAY_BACKEND_LOG_LEVEL": "fatal",
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_DATA_DISABLE_PROGRESS_BARS": "1",
+}
 _LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 # Only records travel through the object store, so it needs little more than Ray's minimum.
 _OBJECT_STORE_BYTES = 256 << 20
@@ -53,7 +60,9 @@ def ray_session(address: str | None, cpus: int | None) -> Iterator[dict[str, str
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="rayqc-")))
         (home / "ray_bootstrap_config.yaml").write_text("{}")
         real_home = str(Path.home())
-        stack.enter_context(_environment({"RAY_AUTH_TOKEN": os.environ.get("RAY_AUTH_TOKEN") or secrets.token_hex(32)}))
+        stack.enter_context(
+            _environment({"RAY_AUTH_TOKEN": os.environ.get("RAY_AUTH_TOKEN") or secrets.token_hex(32)})
+        )
         with _environment({"HOME": str(home)}):
             _start(cpus)
         stack.callback(ray.shutdown)

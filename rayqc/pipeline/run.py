@@ -1,91 +1,129 @@
 """Runs records on an engine until the lake holds them, or they have had their tries."""
 
 import time
-from collections import Counter
-from collections.abc import Generator, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Generator
 from contextlib import AbstractContextManager, closing, nullcontext
-from typing import Literal, Protocol, cast
+from functools import partial
+from typing import Literal, Protocol
+
+from msgspec import Struct
 
 from rayqc.errors import RayqcError
 from rayqc.lake.runs import Failure, Manifest, write_failures
 from rayqc.lake.snapshot import Snapshot
 from rayqc.lake.store import reading_again
-from rayqc.measure.records import FrameRecord
-from rayqc.pipeline.plan import Batch, split_batches, split_by_file
+from rayqc.measure.records import FrameRecord, Record
+from rayqc.pipeline.nodes import expectations
+from rayqc.pipeline.plan import Batch, split_batches
 from rayqc.pipeline.progress import Progress
+from rayqc.pipeline.ray_engine import ray_engine
 from rayqc.pipeline.threads import ThreadEngine
-from rayqc.pipeline.worker import Outcome
+from rayqc.pipeline.worker import WORKER_LOST, Outcome
 from rayqc.storage.location import Location
 
 EngineName = Literal["auto", "ray", "local"]
 
 # Starting Ray and its actors takes about ten seconds, which a smaller job never wins back.
 _RAY_FROM_CORE_SECONDS = 120
-_PAUSES_BEFORE_RETRY_S = (1, 4)
-_WORKER_LOST = "its worker died or hung on every try"
+# The storage clients retry each request. These rounds outlast what those retries did not.
+_PAUSES_BEFORE_ROUND_S = (0, 1, 4)
 
 
 class Engine(Protocol):
     name: str
     workers: int
 
-    def run(self, batches: list[Batch], progress: Progress, is_retry: bool) -> Iterator[Outcome]: ...
+    def run(self, batches: list[Batch], progress: Progress) -> Generator[Outcome, None, None]: ...
 
 
-def start_engine(
-    name: EngineName, address: str | None, workers: int | None, stall_s: float, lake: Location, groups: list[Batch]
+class Execution(Struct):
+    """Where and how work runs. None of it changes a result."""
+
+    engine: EngineName = "auto"
+    address: str | None = None
+    workers: int | None = None
+    stall_timeout_s: float = 300
+    shows_progress: bool = False
+
+
+def _start_engine(
+    execution: Execution, lake: Location, run_id: str, groups: list[Batch]
 ) -> AbstractContextManager[Engine]:
     is_small = sum(group.cost_s for group in groups) < _RAY_FROM_CORE_SECONDS
-    if name == "local" or (name == "auto" and address is None and is_small):
-        return nullcontext(ThreadEngine(lake, workers))
-    from rayqc.pipeline.actors import ray_engine
+    if execution.engine == "local" or (execution.engine == "auto" and execution.address is None and is_small):
+        return nullcontext(ThreadEngine(lake, execution.workers))
+    return ray_engine(
+        lake,
+        expectations(lake, run_id, groups),
+        execution.address,
+        execution.workers,
+        execution.stall_timeout_s,
+    )
 
-    return ray_engine(lake, address, workers, stall_s, groups)
+
+def _only(groups: list[Batch], is_wanted: Callable[[Record], bool]) -> list[Batch]:
+    filtered = (
+        Batch(group.dataset, group.root, group.folder, list(filter(is_wanted, group.records)))
+        for group in groups
+    )
+    return [group for group in filtered if group.records]
 
 
 def unstored(lake: Location, groups: list[Batch]) -> list[Batch]:
     """The part of the work that the lake lacks. This, not what workers report, is what counts."""
-    missing = {
-        name: reading_again(lambda name=name: Snapshot(lake, name).missing_keys)  # type: ignore[misc]
-        for name in {group.dataset for group in groups}
-    }
-    left = (
-        Batch(group.dataset, group.root, group.folder, [r for r in group.records if r.key in missing[group.dataset]])
-        for group in groups
-    )
-    return [group for group in left if group.records]
+    stored: set[int] = set()
+    for name in {group.dataset for group in groups}:
+        stored |= reading_again(partial(Snapshot, lake, name)).stored_keys
+    return _only(groups, lambda record: record.key not in stored)
 
 
-def run_records(engine: Engine, lake: Location, groups: list[Batch], manifest: Manifest, shows_progress: bool) -> None:
-    manifest.engine, manifest.workers = engine.name, engine.workers
+def run_records(execution: Execution, lake: Location, groups: list[Batch], manifest: Manifest) -> None:
     records = [record for group in groups for record in group.records]
-    frames = sum((record.clip.length or 0) / record.pieces for record in records if isinstance(record, FrameRecord))
+    frames = sum(
+        (record.clip.length or 0) / record.pieces for record in records if isinstance(record, FrameRecord)
+    )
     causes: dict[int, str] = {}
-    started = time.perf_counter()
-    with Progress(round(frames), shows_progress) as progress:
-        for pause_s in (0, *_PAUSES_BEFORE_RETRY_S):
+    first_start, last_end = float("inf"), 0.0
+    with (
+        _start_engine(execution, lake, manifest.run_id, groups) as engine,
+        Progress(round(frames), execution.shows_progress) as progress,
+    ):
+        manifest.engine, manifest.workers = engine.name, engine.workers
+        for pause_s in _PAUSES_BEFORE_ROUND_S:
+            if not (
+                worth_trying := _only(groups, lambda record: WORKER_LOST not in causes.get(record.key, ""))
+            ):
+                break
             time.sleep(pause_s)
-            batches = (split_by_file if pause_s else split_batches)(groups, engine.workers)
-            outcomes = cast(Generator[Outcome, None, None], engine.run(batches, progress, is_retry=pause_s > 0))
-            with closing(outcomes):
+            with closing(engine.run(split_batches(worth_trying, engine.workers), progress)) as outcomes:
                 for outcome in outcomes:
                     if outcome.fatal:
-                        raise RayqcError(f"{outcome.fatal}. What was measured is kept; run the same command to resume.")
+                        raise RayqcError(
+                            f"{outcome.fatal}. What was measured is kept, and the same command resumes."
+                        )
                     causes |= outcome.failures
                     manifest.frames_decoded += outcome.frames
-                    manifest.worker_s += outcome.worker_s
-            if not (groups := unstored(lake, groups)):
-                break
-    manifest.measuring_s = time.perf_counter() - started
+                    manifest.worker_s += outcome.ended_at - outcome.started_at
+                    if outcome.started_at:
+                        first_start, last_end = (
+                            min(first_start, outcome.started_at),
+                            max(last_end, outcome.ended_at),
+                        )
+                        manifest.measuring_s = last_end - first_start
+            groups = unstored(lake, groups)
+    _record_failures(lake, groups, causes, manifest)
+    manifest.records_stored = len(records) - manifest.records_failed
 
-    failures: dict[str, list[Failure]] = {}
-    for group in groups:
+
+def _record_failures(lake: Location, undone: list[Batch], causes: dict[int, str], manifest: Manifest) -> None:
+    failures: dict[str, list[Failure]] = defaultdict(list)
+    for group in undone:
         for record in group.records:
-            cause = causes.get(record.key, f"{record.path}: {_WORKER_LOST}")
-            failures.setdefault(group.dataset, []).append(Failure(record.key, manifest.run_id, cause))
+            cause = causes.get(record.key, f"{record.path}: its result did not reach the lake")
+            failures[group.dataset].append(Failure(record.key, manifest.run_id, cause))
     for dataset, failed in failures.items():
         write_failures(lake, dataset, failed)
     counts = Counter(failure.cause for failed in failures.values() for failure in failed)
     manifest.failures = [cause for cause, _ in counts.most_common(10)]
     manifest.records_failed = counts.total()
-    manifest.records_stored = len(records) - manifest.records_failed

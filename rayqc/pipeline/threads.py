@@ -1,7 +1,7 @@
 """The local engine: workers on threads of this process. Decoding and the kernels release the GIL."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from queue import SimpleQueue
 from threading import Event
@@ -23,7 +23,7 @@ class ThreadEngine:
         self.workers = workers or usable_cores()
         self._lake = lake
 
-    def run(self, batches: list[Batch], progress: Progress, is_retry: bool) -> Iterator[Outcome]:
+    def run(self, batches: list[Batch], progress: Progress) -> Generator[Outcome, None, None]:
         stopping = Event()
 
         def report(frames: int) -> None:

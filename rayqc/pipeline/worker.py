@@ -23,16 +23,18 @@ if TYPE_CHECKING:
     from rayqc.measure.frames import FrameMeasurer
     from rayqc.measure.meter import FrameMeter
 
+WORKER_LOST = "its worker died or hung on every try"
+
 _FILE_MEASURERS: dict[str, Callable[..., pa.Table]] = {"containers": measure_container}
 
 
 class Outcome(Struct):
-    cost_s: float = 0.0
+    started_at: float = 0.0
+    ended_at: float = 0.0
     frames: int = 0
-    worker_s: float = 0.0
     failures: dict[int, str] = {}
     fatal: str | None = None
-    """Why no batch can succeed: the lake refuses writes, or the worker is of another version."""
+    """Why no batch can succeed: the lake refuses writes, or the node cannot take part."""
 
 
 class StopError(Exception):
@@ -48,9 +50,8 @@ class Worker:
         self._open: tuple[object, FileReader, FrameMeasurer] | None = None
 
     def run(self, batch: Batch) -> Outcome:
-        started = time.perf_counter()
         table = TABLES[batch.records[0].table]
-        outcome = Outcome(batch.cost_s)
+        outcome = Outcome(time.time())
         footer = Footer(table.version, {})
         tables = [arrow_schema(table.row).empty_table()]
         failed_files: dict[str, str] = {}
@@ -82,7 +83,7 @@ class Worker:
         except StorageError as error:
             outcome.failures |= dict.fromkeys(footer.all_keys, str(error))
             outcome.fatal = f"The lake cannot be written: {error}" if self._lake.is_local else None
-        outcome.worker_s = time.perf_counter() - started
+        outcome.ended_at = time.time()
         return outcome
 
     def _measure(self, root: Location, record: Record) -> tuple[pa.Table, str | None]:

@@ -98,7 +98,9 @@ class Location:
         prefix = f"{relative}/" if relative else ""
         with suppress(FileNotFoundError), self._reaching(relative):
             folder = self.path(relative)
-            found = list_local(folder, depth) if self.is_local else list_remote(self.filesystem, folder, depth)
+            found = (
+                list_local(folder, depth) if self.is_local else list_remote(self.filesystem, folder, depth)
+            )
             return {prefix + name: info for name, info in sorted(found)}
         return {}
 

@@ -1,0 +1,66 @@
+"""Makes a larger v3.0 dataset from a small one by repeating its episodes, with video copied by packet."""
+
+import argparse
+import json
+from pathlib import Path
+
+import av
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from rayqc.datasets.sources import LooseOptions, read_source
+from rayqc.storage.location import Location
+from rayqc.writing import metadata, statistics
+from rayqc.writing.video import VideoJoiner
+
+
+def repeat(source_path, target, frames):
+    """Whole episodes, in turn, until there are `frames` camera frames."""
+    source = read_source("source", Location(source_path), LooseOptions())
+    dataset = source.dataset
+    cameras = [camera.key for camera in dataset.cameras]
+    chosen, total = [], 0
+    while total < frames:
+        chosen.append(dataset.episodes[len(chosen) % len(dataset.episodes)])
+        total += chosen[-1].length * len(cameras)
+
+    clips = {(clip.episode_index, clip.camera): clip for clip in dataset.clips}
+    for camera in cameras:
+        with VideoJoiner(target / metadata.video_path(camera, 0), dataset.fps) as joiner:
+            for episode in chosen:
+                clip = clips[episode.episode_index, camera]
+                with av.open(source.root.path(clip.path)) as container:
+                    stream = container.streams.video[0]
+                    first = round(clip.from_s * clip.fps)
+                    packets = [packet for packet in container.demux(stream) if packet.size]
+                    joiner.append_packets(stream, packets[first : first + clip.length])
+
+    rows = pa.concat_tables([pq.read_table(source.root.path(path)) for path in source.data_files])
+    tables, episodes, first_row = [], [], 0
+    for number, episode in enumerate(chosen):
+        own = rows.filter(pa.compute.equal(rows["episode_index"], episode.episode_index))
+        columns = {name: own[name] for name in own.column_names}
+        columns |= metadata.bookkeeping(number, first_row, np.zeros(len(own), np.int64), dataset.fps)
+        tables.append(pa.table(columns))
+        stored = {name: statistics.of_values(np.array(tables[-1][name].to_pylist())) for name in columns}
+        videos = dict.fromkeys(cameras, metadata.Placement(0, first_row))
+        episodes.append(metadata.WrittenEpisode(len(own), [dataset.tasks[0].text], 0, videos, stored))
+        first_row += len(own)
+    (target / metadata.data_path(0)).parent.mkdir(parents=True)
+    pq.write_table(pa.concat_tables(tables), target / metadata.data_path(0))
+    features = json.loads(source.root.read("meta/info.json"))["features"]
+    metadata.write_metadata(
+        target, dataset.robot_type, dataset.fps, features, [dataset.tasks[0].text], episodes
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("source", type=Path)
+    parser.add_argument("target", type=Path, help="a new folder")
+    parser.add_argument("--frames", type=int, default=30_000)
+    arguments = parser.parse_args()
+    if arguments.target.exists():
+        parser.error(f"{arguments.target} exists")
+    repeat(arguments.source, arguments.target, arguments.frames)

@@ -1,0 +1,76 @@
+"""What the speed benchmarks share: the yardstick, and timing a command."""
+
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+import av
+import pyarrow.parquet as pq
+
+from rayqc.datasets.sources import LooseOptions, read_source
+from rayqc.storage.location import Location
+
+
+class Timing(NamedTuple):
+    seconds: float
+    peak_mb: float
+    output: str
+
+
+def run_rayqc(*arguments):
+    return run_python("-m", "rayqc", *arguments)
+
+
+def run_python(*arguments):
+    started = time.perf_counter()
+    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, text=True)
+    output = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, 1):
+        raise RuntimeError(f"{arguments} failed")
+    return Timing(time.perf_counter() - started, usage.ru_maxrss / 1024, output)
+
+
+def bare_decode(dataset_path, cores=1):
+    """Frames, and the seconds that `cores` threads take when each decodes all of them, divided by `cores`.
+
+    That is perfect sharing of the work, but with every core as loaded as it is in an audit.
+    """
+    source = read_source("bare", Location(dataset_path), LooseOptions())
+    embedded = {camera.key for camera in source.dataset.cameras if camera.dtype == "image"}
+    files = sorted(
+        {(Path(source.root.path(clip.path)), clip.camera) for clip in source.dataset.clips if clip.is_present}
+    )
+
+    def decode_all(_):
+        return sum(
+            _decode_images(path, camera) if camera in embedded else _decode_video(path)
+            for path, camera in files
+        )
+
+    started = time.perf_counter()
+    with ThreadPoolExecutor(cores) as pool:
+        frames = max(pool.map(decode_all, range(cores)))
+    return frames, (time.perf_counter() - started) / cores
+
+
+def _decode_video(path):
+    with av.open(str(path)) as container:
+        stream = container.streams.video[0]
+        stream.codec_context.thread_count = 1
+        return sum(1 for _ in container.decode(stream))
+
+
+def _decode_images(path, column):
+    decoder = av.CodecContext.create("png", "r")
+    decoder.thread_count = 1
+    batches = pq.ParquetFile(path).iter_batches(64, columns=[column], use_threads=False)
+    return sum(
+        len(decoder.decode(av.Packet(cell["bytes"])))
+        for batch in batches
+        for cell in batch.column(0).to_pylist()
+    )

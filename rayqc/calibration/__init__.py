@@ -1,0 +1,1 @@
+"""Fault injection, and threshold sweeps against the injected faults."""

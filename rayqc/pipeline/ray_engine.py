@@ -1,0 +1,100 @@
+"""The Ray engine: Ray Data streams batches into a pool of actors, one core and one worker each."""
+
+import logging
+import pickle
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+
+from rayqc.errors import RayqcError
+from rayqc.pipeline.nodes import Expectations, check_nodes
+from rayqc.pipeline.plan import Batch
+from rayqc.pipeline.progress import Progress
+from rayqc.pipeline.ray_session import ray_session
+from rayqc.pipeline.worker import Outcome
+from rayqc.storage.location import Location
+
+# On a cluster, batches are sized for this many workers even before its nodes have joined.
+_EXPECTED_WORKERS = 32
+# Preemption kills actors as they start, too; this many in a row means that none can start.
+_ACTOR_START_FAILURES = 20
+
+
+class RayEngine:
+    name = "ray"
+
+    def __init__(self, workers: int, most_workers: int | None, actor_arguments: tuple[object, ...]) -> None:
+        self.workers = workers
+        self._most_workers = most_workers
+        self._actor_arguments = actor_arguments
+
+    def run(self, batches: list[Batch], progress: Progress) -> Generator[Outcome, None, None]:
+        import ray.data
+
+        from rayqc.pipeline.actors import WorkerActor
+
+        # One block a batch, put there by the driver: no upstream task competes with the actors for a core.
+        work = ray.data.from_items(
+            [{"batch": pickle.dumps(batch)} for batch in batches], override_num_blocks=len(batches)
+        )
+        work.context.enable_progress_bars = False
+        work.context.max_consecutive_actor_init_deaths = _ACTOR_START_FAILURES
+        # A result that is lost with its node costs nothing: reconciliation asks the lake.
+        work.context.max_errored_blocks = -1
+        most = min(self._most_workers or len(batches), len(batches))
+        pool = ray.data.ActorPoolStrategy(
+            min_size=1,
+            initial_size=max(1, min(most, int(ray.cluster_resources().get("CPU", 0)))),
+            max_size=most,
+            # The second hides the hand-over from one batch to the next.
+            max_tasks_in_flight_per_actor=2,
+        )
+        results = work.map_batches(
+            WorkerActor,
+            fn_constructor_args=self._actor_arguments,
+            batch_format="pyarrow",
+            compute=pool,
+            num_cpus=1,
+        )
+        try:
+            for block in results.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
+                for row in block.to_pylist():
+                    for outcome in (
+                        [Outcome(fatal=row["complaint"])]
+                        if row["complaint"]
+                        else pickle.loads(row["outcome"])
+                    ):
+                        progress.advance(outcome.frames)
+                        yield outcome
+        except ray.exceptions.ObjectLostError:
+            return
+        except (ray.exceptions.RayError, ConnectionError) as error:
+            raise RayqcError(
+                f"Ray could not run the workers: {str(error).strip().splitlines()[-1]}"
+            ) from error
+
+
+@contextmanager
+def ray_engine(
+    lake: Location, expected: Expectations, address: str | None, workers: int | None, stall_s: float
+) -> Iterator[RayEngine]:
+    with ray_session(address, workers) as environment:
+        import ray.data
+
+        from rayqc.pipeline.actors import Tries
+
+        # Ray Data still writes everything to its own log file.
+        for handler in logging.getLogger("ray.data").handlers:
+            if type(handler).__name__ != "SessionFileHandler":
+                handler.setLevel(logging.CRITICAL)
+        beside_driver = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
+        tries = ray.remote(num_cpus=0, max_restarts=-1, max_task_retries=-1, label_selector=beside_driver)(
+            Tries
+        ).remote()
+        arguments = (lake.url, expected, tries, stall_s, environment)
+        cpus = int(ray.cluster_resources().get("CPU", 0))
+        is_private = bool(environment)
+        if is_private:
+            yield RayEngine(cpus, cpus, arguments)
+        else:
+            check_nodes(expected)
+            yield RayEngine(workers or max(cpus, _EXPECTED_WORKERS), workers, arguments)

@@ -1,0 +1,1 @@
+"""Writes videos and LeRobot v3.0 datasets."""
