@@ -42,6 +42,19 @@ def _environment(values: dict[str, str]) -> Iterator[None]:
 
 
 @contextmanager
+def _muted() -> Iterator[None]:
+    """Ray's native code announces its log level straight to the standard error descriptor."""
+    saved = os.dup(2)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+
+
+@contextmanager
 def ray_session(address: str | None, cpus: int | None) -> Iterator[dict[str, str]]:
     """Yields the environment variables that workers must set for themselves."""
     if "ray" in sys.modules and sys.modules["ray"].is_initialized():
@@ -53,7 +66,8 @@ def ray_session(address: str | None, cpus: int | None) -> Iterator[dict[str, str
 
         stack.callback(ray.shutdown)
         if address:
-            _join(address)
+            with _muted():
+                _join(address)
             yield {}
             return
         # Without this file in its home folder, a head asks the cloud metadata addresses who hosts it.
@@ -63,7 +77,7 @@ def ray_session(address: str | None, cpus: int | None) -> Iterator[dict[str, str
         stack.enter_context(
             _environment({"RAY_AUTH_TOKEN": os.environ.get("RAY_AUTH_TOKEN") or secrets.token_hex(32)})
         )
-        with _environment({"HOME": str(home)}):
+        with _environment({"HOME": str(home)}), _muted():
             _start(cpus)
         stack.callback(ray.shutdown)
         yield {"HOME": real_home}

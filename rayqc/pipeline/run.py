@@ -102,7 +102,7 @@ def run_records(execution: Execution, lake: Location, groups: list[Batch], manif
                         raise RayqcError(
                             f"{outcome.fatal}. What was measured is kept, and the same command resumes."
                         )
-                    causes |= outcome.failures
+                    causes.update(outcome.failures)
                     manifest.frames_decoded += outcome.frames
                     manifest.worker_s += outcome.ended_at - outcome.started_at
                     if outcome.started_at:

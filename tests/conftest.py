@@ -1,0 +1,41 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from rayqc.synthetic.dataset import generate
+from tests.helpers import SMALL
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+REAL_DATA = Path(os.environ.get("RAYQC_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    """The default lake and configuration are relative to the working folder."""
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def real():
+    if not (REAL_DATA / "g1-v30").is_dir():
+        pytest.skip("set RAYQC_TEST_DATA to a folder of the public test datasets")
+    return REAL_DATA
+
+
+@pytest.fixture(scope="session")
+def pristine(tmp_path_factory):
+    """Three healthy AV1 episodes with two cameras. Never changed."""
+    return generate(tmp_path_factory.mktemp("pristine") / "robot", [45, 51, 48], cameras=["top", "left"], size=SMALL)
+
+
+@pytest.fixture
+def robot(pristine, tmp_path):
+    """A copy of it that a test may damage."""
+    return Path(shutil.copytree(pristine, tmp_path / "robot"))

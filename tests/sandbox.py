@@ -1,0 +1,45 @@
+"""A network namespace of the tests' own, so that nothing started in it can reach or be reached from outside."""
+
+import os
+import shutil
+import subprocess
+import time
+from contextlib import contextmanager
+
+import pytest
+
+# An address and a route that lead nowhere, so that a program which prefers them to loopback shows it.
+_SETUP = """
+ip link set lo up
+ip link add outer type veth peer name end
+ip addr add 192.0.2.2/24 dev outer
+ip link set outer up
+ip link set end up
+ip route add default via 192.0.2.1
+echo ready
+exec sleep infinity
+"""
+
+
+@contextmanager
+def sealed_network(with_route=False):
+    """Yields the prefix that runs a command inside."""
+    if not all(map(shutil.which, ("unshare", "nsenter", "ip"))) or subprocess.run(["unshare", "--net", "true"], capture_output=True).returncode:
+        if os.environ.get("CI"):
+            pytest.fail("CI must be able to make network namespaces")
+        pytest.skip("needs root, util-linux and iproute2")
+    setup = _SETUP if with_route else "ip link set lo up; echo ready; exec sleep infinity"
+    with subprocess.Popen(["unshare", "--net", "sh", "-ec", setup], stdout=subprocess.PIPE) as holder:
+        try:
+            assert holder.stdout.readline() == b"ready\n"
+            yield ["nsenter", f"--net=/proc/{holder.pid}/ns/net"]
+        finally:
+            holder.kill()
+
+
+def wait_until(condition, timeout_s=90):
+    deadline = time.monotonic() + timeout_s
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.05)
+    return result
