@@ -17,7 +17,9 @@ def main(folder):
     for path in paths:
         with tempfile.TemporaryDirectory() as lake:
             rayqc.check(path, lake=lake, engine="local")
-            ours = np.array(rows(f"select {', '.join(METRICS)} from frame_metrics order by frame_index", lake=lake), float)
+            ours = np.array(
+                rows(f"select {', '.join(METRICS)} from frame_metrics order by frame_index", lake=lake), float
+            )
         theirs = np.array(list(seven_metrics(read_video(path))))
         assert (np.isnan(ours) == np.isnan(theirs)).all(), path
         worst = max(worst, np.nanmax(np.abs(ours - theirs) / np.maximum(np.abs(theirs), 1e-300)))

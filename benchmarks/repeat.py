@@ -50,9 +50,7 @@ def repeat(source_path, target, frames):
     (target / metadata.data_path(0)).parent.mkdir(parents=True)
     pq.write_table(pa.concat_tables(tables), target / metadata.data_path(0))
     features = json.loads(source.root.read("meta/info.json"))["features"]
-    metadata.write_metadata(
-        target, dataset.robot_type, dataset.fps, features, [dataset.tasks[0].text], episodes
-    )
+    metadata.write_metadata(target, dataset.robot_type, dataset.fps, features, [dataset.tasks[0].text], episodes)
 
 
 if __name__ == "__main__":

@@ -36,9 +36,7 @@ def main(dataset, rounds, with_ray):
         if with_ray:
             on_ray, ray_run = audit(dataset, "--engine", "ray")
             measured["whole command on Ray, s"] = on_ray.seconds
-            measured["  rate past start-up, as a share of local"] = (
-                local_run["measuring_s"] / ray_run["measuring_s"]
-            )
+            measured["  rate past start-up, as a share of local"] = local_run["measuring_s"] / ray_run["measuring_s"]
         for name, value in measured.items():
             results.setdefault(name, []).append(value)
     print(f"{frames:,} frames, median of {rounds}")

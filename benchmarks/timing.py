@@ -48,8 +48,7 @@ def bare_decode(dataset_path, cores=1):
 
     def decode_all(_):
         return sum(
-            _decode_images(path, camera) if camera in embedded else _decode_video(path)
-            for path, camera in files
+            _decode_images(path, camera) if camera in embedded else _decode_video(path) for path, camera in files
         )
 
     started = time.perf_counter()
@@ -70,7 +69,5 @@ def _decode_images(path, column):
     decoder.thread_count = 1
     batches = pq.ParquetFile(path).iter_batches(64, columns=[column], use_threads=False)
     return sum(
-        len(decoder.decode(av.Packet(cell["bytes"])))
-        for batch in batches
-        for cell in batch.column(0).to_pylist()
+        len(decoder.decode(av.Packet(cell["bytes"]))) for batch in batches for cell in batch.column(0).to_pylist()
     )

@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import pytest
 
@@ -21,10 +23,35 @@ exec sleep infinity
 """
 
 
+class Sandbox:
+    def __init__(self, holder):
+        self._namespace = Path(f"/proc/{holder}/ns/net").readlink()
+        self.prefix = ["nsenter", f"--net=/proc/{holder}/ns/net"]
+
+    def processes(self):
+        """The command line of each process inside, by id. Only this sandbox's users put any there."""
+        found = {}
+        for folder in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                if (folder / "ns/net").readlink() == self._namespace:
+                    found[int(folder.name)] = (folder / "cmdline").read_bytes().replace(b"\0", b" ").decode()
+        return found
+
+    def close(self):
+        assert self._namespace != Path("/proc/self/ns/net").readlink()
+        while inside := self.processes():
+            for process in inside:
+                with suppress(ProcessLookupError):
+                    os.kill(process, signal.SIGKILL)
+            time.sleep(0.05)
+
+
 @contextmanager
 def sealed_network(with_route=False):
-    """Yields the prefix that runs a command inside."""
-    if not all(map(shutil.which, ("unshare", "nsenter", "ip"))) or subprocess.run(["unshare", "--net", "true"], capture_output=True).returncode:
+    if (
+        not all(map(shutil.which, ("unshare", "nsenter", "ip")))
+        or subprocess.run(["unshare", "--net", "true"], capture_output=True).returncode
+    ):
         if os.environ.get("CI"):
             pytest.fail("CI must be able to make network namespaces")
         pytest.skip("needs root, util-linux and iproute2")
@@ -32,9 +59,9 @@ def sealed_network(with_route=False):
     with subprocess.Popen(["unshare", "--net", "sh", "-ec", setup], stdout=subprocess.PIPE) as holder:
         try:
             assert holder.stdout.readline() == b"ready\n"
-            yield ["nsenter", f"--net=/proc/{holder.pid}/ns/net"]
+            yield Sandbox(holder.pid)
         finally:
-            holder.kill()
+            Sandbox(holder.pid).close()
 
 
 def wait_until(condition, timeout_s=90):

@@ -72,7 +72,9 @@ def test_a_mistake_gets_one_message_and_exit_2(pristine, arguments, message):
 def test_sql_formats(pristine):
     rayqc.check(pristine)
     query = "select episode_index, status, 'nan'::double as odd, '=1+1' as text from verdicts where episode_index = 1"
-    assert json.loads(cli("sql", query, "--format", "json").out) == [{"episode_index": 1, "status": "PASS", "odd": None, "text": "=1+1"}]
+    assert json.loads(cli("sql", query, "--format", "json").out) == [
+        {"episode_index": 1, "status": "PASS", "odd": None, "text": "=1+1"}
+    ]
     assert json.loads(cli("sql", "from verdicts where false", "--format", "json").out) == []
     assert list(csv.reader(io.StringIO(cli("sql", query, "--format", "csv").out)))[1] == ["1", "PASS", "nan", "'=1+1"]
     assert cli("sql", query).out.split()[4:6] == ["1", "PASS"]
@@ -83,7 +85,12 @@ def test_sql_formats(pristine):
 
 @pytest.mark.parametrize(
     ("query", "message"),
-    [("selec 1", "syntax error"), ("from verdict", "Did you mean 'verdicts'"), ("select nope from findings", "nope"), ("", "no table")],
+    [
+        ("selec 1", "syntax error"),
+        ("from verdict", "Did you mean 'verdicts'"),
+        ("select nope from findings", "nope"),
+        ("", "no table"),
+    ],
 )
 def test_bad_sql_gets_a_message(pristine, query, message):
     rayqc.check(pristine, video=False)
@@ -95,7 +102,13 @@ def test_bad_sql_gets_a_message(pristine, query, message):
 def test_help_loads_no_heavy_library():
     loaded = run([sys.executable, "-X", "importtime", "-m", "rayqc", "--help"])
     assert "check" in loaded.out
-    assert not {line.split("|")[-1].strip() for line in loaded.err.splitlines()} & {"numpy", "duckdb", "pyarrow", "ray", "av"}
+    assert not {line.split("|")[-1].strip() for line in loaded.err.splitlines()} & {
+        "numpy",
+        "duckdb",
+        "pyarrow",
+        "ray",
+        "av",
+    }
 
 
 def test_the_demo_finds_what_it_planted_and_nothing_else():

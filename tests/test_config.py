@@ -60,13 +60,17 @@ def test_a_bare_check_audits_the_configured_sources(robot, tmp_path):
 def test_a_rule_that_is_switched_off_shows_in_coverage(robot):
     configure(f"[blur]\n{STRICT}\nenabled = false")
     assert statuses(rayqc.check(robot)) == ["PASS"] * 3
-    assert rows("select episodes_checked, episodes_skipped, reason from coverage where rule = 'blur'") == [(0, 3, "switched off")]
+    assert rows("select episodes_checked, episodes_skipped, reason from coverage where rule = 'blur'") == [
+        (0, 3, "switched off")
+    ]
 
 
 def test_a_waiver_silences_a_finding_without_hiding_it(robot):
     configure(f"[blur]\n{STRICT}\n[[waivers]]\nrule = 'blur'\nepisodes = [1]\nreason = \"it's the soft lens\"")
     assert statuses(rayqc.check(robot)) == ["WARN", "PASS", "WARN"]
-    assert rows("select distinct episode_index, waiver_reason from findings where is_waived") == [(1, "it's the soft lens")]
+    assert rows("select distinct episode_index, waiver_reason from findings where is_waived") == [
+        (1, "it's the soft lens")
+    ]
 
 
 def test_settings_for_nothing_are_pointed_out(robot, caplog):

@@ -91,7 +91,9 @@ def test_a_file_with_one_keyframe_is_not_decoded_again_for_each_piece(tmp_path, 
 
 def test_each_episode_counts_from_its_own_start(robot):
     rayqc.check(robot)
-    first_frames = "select distinct frame_index, timestamp_ns from frame_metrics where mad is null or changed_ratio is null"
+    first_frames = (
+        "select distinct frame_index, timestamp_ns from frame_metrics where mad is null or changed_ratio is null"
+    )
     assert rows(first_frames) == [(0, 0)]
     assert rows("select distinct timestamp_ns, timestamp_s from frame_metrics where frame_index = 30") == [(10**9, 1)]
     counts = rows("select episode_index, count(*), max(frame_index) from frame_metrics group by all order by 1")
@@ -136,7 +138,9 @@ def test_decoding_goes_on_after_damage(tmp_path, encoding):
 def test_an_unreadable_video_is_unknown_and_the_audit_goes_on(robot, content):
     video_of(robot).write_bytes(content)
     audit = rayqc.check(robot)
-    assert {(verdict.status, verdict.recommendation) for verdict in audit.datasets[0].verdicts} == {("UNKNOWN", "exclude")}
+    assert {(verdict.status, verdict.recommendation) for verdict in audit.datasets[0].verdicts} == {
+        ("UNKNOWN", "exclude")
+    }
     assert audit.exit_code() == 1
     assert rows("select camera, count(*) from frame_metrics group by all") == [(LEFT, 144)]
 
@@ -156,7 +160,11 @@ def test_runs_hold_every_value(steps):
 
 
 @settings(max_examples=80)
-@given(st.lists(st.integers(1, 400), min_size=1, max_size=8), st.sampled_from([10, 30, 50, 30000 / 1001]), st.sampled_from([1000, 15360, 90000]))
+@given(
+    st.lists(st.integers(1, 400), min_size=1, max_size=8),
+    st.sampled_from([10, 30, 50, 30000 / 1001]),
+    st.sampled_from([1000, 15360, 90000]),
+)
 def test_windows_share_out_a_file_exactly(lengths, fps, ticks_per_s):
     pts = np.rint(np.arange(sum(lengths)) * ticks_per_s / fps).astype(np.int64)
     timeline = Timeline(pts, [0], len(pts), ticks_per_s / fps)

@@ -35,7 +35,9 @@ def intervals(flagged, min_duration_s=0.0, max_gap_s=0.0, owned=()):
         [[list(span) for span in owned]],
     )
     connection.execute(Rulebook().views["intervals"])
-    found = "select start_frame, end_frame, bad_frames, start_ns, end_ns from intervals(flagged, limits, owners) order by 1"
+    found = (
+        "select start_frame, end_frame, bad_frames, start_ns, end_ns from intervals(flagged, limits, owners) order by 1"
+    )
     result = connection.execute(found).fetchall()
     assert all((start_ns, end_ns) == (start * FRAME_NS, end * FRAME_NS) for start, end, _, start_ns, end_ns in result)
     return [row[:3] for row in result]

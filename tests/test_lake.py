@@ -24,7 +24,9 @@ def test_plain_duckdb_and_pandas_read_the_lake(robot):
     assert len(frames) == plain_count() == 288
     assert set(frames["camera"]) == {TOP, LEFT}
     assert set(METRICS) < set(frames.columns)
-    assert duckdb.sql("select distinct status from 'rayqc-lake/judgements/*/verdicts.parquet'").fetchall() == [("PASS",)]
+    assert duckdb.sql("select distinct status from 'rayqc-lake/judgements/*/verdicts.parquet'").fetchall() == [
+        ("PASS",)
+    ]
 
 
 def test_a_run_leaves_a_manifest(robot):

@@ -20,7 +20,7 @@ def test_ray_on_one_cpu_writes_what_threads_write_and_stays_at_home(pristine, tm
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("RAY_", "XDG_"))}
     with sealed_network(with_route=True) as inside:
         audit = command("check", pristine, "--engine", "ray", "--workers", "1", "--format", "json")
-        result = run([*inside, *trace, *audit], env=environment | {"HOME": str(home)})
+        result = run([*inside.prefix, *trace, *audit], env=environment | {"HOME": str(home)})
     assert (result.code, result.err) == (0, "")
     assert json.loads(result.out)["run"]["engine"] == "ray"
 

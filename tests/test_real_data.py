@@ -19,6 +19,11 @@ def test_g1_passes(lake):
 
 
 def test_the_black_camera_of_biso101_is_black_and_nothing_else(lake):
-    found = faults("rule, start_frame, end_frame", "episode_index = 0 and camera like '%cam0' and loader_effect is null", lake=lake, dataset="biso101-v21")
+    found = faults(
+        "rule, start_frame, end_frame",
+        "episode_index = 0 and camera like '%cam0' and loader_effect is null",
+        lake=lake,
+        dataset="biso101-v21",
+    )
     assert found == [("black", 0, 348)]
     assert column("select status from verdicts where episode_index = 0", lake=lake, dataset="biso101-v21") == ["FAIL"]

@@ -86,9 +86,7 @@ def check(
         str | None, Option(metavar="I/N", help="Only measure the I-th of N shares, counted from 0.")
     ] = None,
     camera: Annotated[str | None, Option(metavar="NAME", help="The camera of a lone video.")] = None,
-    episode: Annotated[
-        int | None, Option(min=0, max=10**15, metavar="N", help="The episode of a lone video.")
-    ] = None,
+    episode: Annotated[int | None, Option(min=0, max=10**15, metavar="N", help="The episode of a lone video.")] = None,
     output_format: Format = "text",
     fail_on: FailOn = "exclude",
 ) -> None:
@@ -126,9 +124,7 @@ def judge(
     fail_on: FailOn = "exclude",
 ) -> None:
     """Judge again from the lake alone, and say what changed."""
-    audit = rayqc.judge(
-        lake=lake, config=config, settings=settings, preset=preset, dataset=dataset, dry_run=dry_run
-    )
+    audit = rayqc.judge(lake=lake, config=config, settings=settings, preset=preset, dataset=dataset, dry_run=dry_run)
     _finish(audit, output_format, fail_on, shows_changes=True)
 
 
@@ -143,9 +139,7 @@ def sql(
     output_format: Annotated[
         Literal["table", "text", "csv", "json"] | None, Option("--format", help="[default: table]")
     ] = None,
-    output: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a .csv, .json, .jsonl or .parquet file.")
-    ] = None,
+    output: Annotated[Path | None, Option(metavar="FILE", help="Write a .csv, .json, .jsonl or .parquet file.")] = None,
 ) -> None:
     """Query the lake's views."""
     from rayqc.outputs.tables import print_relation

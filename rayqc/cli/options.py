@@ -21,12 +21,8 @@ FailOn = Annotated[Literal["exclude", "review", "never"], Option(help="Exit 1 fr
 Engine = Annotated[
     Literal["auto", "ray", "local"], Option(help="'auto' runs small jobs on threads and the rest on Ray.")
 ]
-Address = Annotated[
-    str | None, Option(metavar="HOST:PORT", help="Joins a running Ray cluster; 'auto' finds it.")
-]
-Workers = Annotated[
-    int | None, Option(min=1, max=100_000, metavar="N", help="How many cores to use.  [default: all]")
-]
+Address = Annotated[str | None, Option(metavar="HOST:PORT", help="Joins a running Ray cluster; 'auto' finds it.")]
+Workers = Annotated[int | None, Option(min=1, max=100_000, metavar="N", help="How many cores to use.  [default: all]")]
 OneDataset = Annotated[str | None, Option("--dataset", metavar="NAME", help="Only this dataset of the lake.")]
 
 DEFAULT_LAKE = "rayqc-lake"

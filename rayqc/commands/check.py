@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import get_args
 
 import msgspec
@@ -21,13 +22,13 @@ from rayqc.lake.store import DEFAULT_LAKE, new_id, open_store
 from rayqc.lake.tidy import tidy
 from rayqc.outputs.summary import Audit
 from rayqc.pipeline.plan import Batch, catalog_row, group_records, plan_records
+from rayqc.pipeline.ray_session import is_in_ray_job
 from rayqc.pipeline.run import EngineName, Execution, run_records, unstored
 from rayqc.pipeline.selection import Selection, parse_episodes, parse_shard
 from rayqc.storage.location import Location
+from rayqc.storage.retries import in_rounds
 
 Path = str | os.PathLike[str]
-
-_SET_IN_A_RAY_JOB = "RAY_JOB_CONFIG_JSON_ENV_VAR"
 
 
 def check(
@@ -51,11 +52,9 @@ def check(
     """Measures what the lake lacks of `sources`, judges, and sums up. With `shard` it only measures."""
     configuration = load_config(config, settings, preset)
     _check_engine(engine, address, workers)
-    if address is None and engine != "local" and _SET_IN_A_RAY_JOB in os.environ:
+    if address is None and engine != "local" and is_in_ray_job():
         address = "auto"
-    episodes = (
-        episodes if episodes is None or isinstance(episodes, str) else [int(number) for number in episodes]
-    )
+    episodes = episodes if episodes is None or isinstance(episodes, str) else [int(number) for number in episodes]
     selection = Selection(
         episodes=None if episodes is None else parse_episodes(episodes),
         cameras=[name.strip() for name in cameras.split(",")]
@@ -103,7 +102,7 @@ def check(
     finally:
         manifest.finished_at = _now()
         # On a full disk, the error that stopped the run is the one to show.
-        with suppress(StorageError) if manifest.state == "stopped" else suppress():
+        with suppress(StorageError) if manifest.state == "stopped" else nullcontext():
             write_manifest(store, manifest)
 
     chosen = {s.dataset.name: None if episodes is None else selection.episodes_of(s.dataset) for s in read}
@@ -135,7 +134,8 @@ def _read_sources(locations: dict[str, Location], options: LooseOptions) -> tupl
     read, errors = [], []
     for name, location in locations.items():
         try:
-            read.append(read_source(name, location, options))
+            attempt = partial(read_source, name, location, options)
+            read.append(attempt() if location.is_local else in_rounds(attempt))
         except (BadFileError, StorageError) as error:
             errors.append(str(error))
     if not read:

@@ -32,9 +32,7 @@ def judge(
     return judge_lake(store, configuration, dict.fromkeys(names), saves=not dry_run)
 
 
-def judge_lake(
-    lake: Location, config: Config, chosen: Mapping[str, set[int] | None], *, saves: bool = True
-) -> Audit:
+def judge_lake(lake: Location, config: Config, chosen: Mapping[str, set[int] | None], *, saves: bool = True) -> Audit:
     def attempt() -> Audit:
         session, previous = open_judgement(lake, config, saves=saves)
         with session:

@@ -21,9 +21,7 @@ def name_sources(
             if name not in config.sources:
                 raise unknown_name("dataset", name, config.sources)
         if not config.sources:
-            raise RayqcError(
-                'Name a dataset: `rayqc check PATH`, or [datasets.NAME] source = "PATH" in rayqc.toml.'
-            )
+            raise RayqcError('Name a dataset: `rayqc check PATH`, or [datasets.NAME] source = "PATH" in rayqc.toml.')
         named = {name: find_source(config.sources[name]) for name in names or config.sources}
     else:
         if names and len(names) != len(sources):

@@ -69,9 +69,7 @@ class Lake:
     def refuse_to_overwrite_data(self, output: Path) -> None:
         target = Location(output)
         sources = reading_again(
-            lambda: [
-                read_catalog(self.location, path).source for path in catalog_paths(self.location).values()
-            ]
+            lambda: [read_catalog(self.location, path).source for path in catalog_paths(self.location).values()]
         )
         for source in map(Location, sources):
             if source.holds(target):

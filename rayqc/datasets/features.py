@@ -47,9 +47,7 @@ def _describe_camera(camera: Feature, details: dict[str, Any]) -> None:
     elif len(shape) == 3:
         camera.height, camera.width, channels = shape
     is_flagged = details.get("is_depth_map") is True or details.get("video.is_depth_map") is True
-    camera.is_depth = is_flagged or (
-        channels == 1 and (camera.dtype == "image" or "depth" in camera.key.lower())
-    )
+    camera.is_depth = is_flagged or (channels == 1 and (camera.dtype == "image" or "depth" in camera.key.lower()))
     camera.codec = text(details.get("video.codec"))
     camera.pixel_format = text(details.get("video.pix_fmt"))
     camera.fps = real(details.get("video.fps"))
@@ -78,9 +76,7 @@ def parse_statistics(by_feature: Any) -> list[Statistics]:
         Statistics(
             text(feature) or "",
             *(
-                None
-                if stored.get(name) is None
-                else [real(value) for value in leaves(stored[name])][:MAX_VECTOR_WIDTH]
+                None if stored.get(name) is None else [real(value) for value in leaves(stored[name])][:MAX_VECTOR_WIDTH]
                 for name in STATISTIC_NAMES
             ),
         )

@@ -33,12 +33,8 @@ class EmbeddedImages:
                 raise BadFileError(f"it has no column {column}")
             self._episodes = self._parquet.read(["episode_index"], use_threads=False).columns
         layout = self._parquet.metadata
-        self._group_starts = np.cumsum(
-            [0] + [layout.row_group(i).num_rows for i in range(layout.num_row_groups)]
-        )
-        self.timeline = Timeline(
-            np.arange(layout.num_rows), list(range(layout.num_rows)), layout.num_rows, 1.0
-        )
+        self._group_starts = np.cumsum([0] + [layout.row_group(i).num_rows for i in range(layout.num_row_groups)])
+        self.timeline = Timeline(np.arange(layout.num_rows), list(range(layout.num_rows)), layout.num_rows, 1.0)
         self._decoders: dict[str, av.VideoCodecContext] = {}
         self._cells: Iterator[tuple[int, pa.Scalar]] = iter(())
         self._cursor = -1
@@ -76,9 +72,7 @@ class EmbeddedImages:
             position = int(self._group_starts[group])
             try:
                 with reading_parquet(self.file):
-                    for batch in self._parquet.iter_batches(
-                        _ROWS_AT_ONCE, [group], [self._column], use_threads=False
-                    ):
+                    for batch in self._parquet.iter_batches(_ROWS_AT_ONCE, [group], [self._column], use_threads=False):
                         yield from enumerate(batch.column(0), position)
                         position += len(batch)
             except BadFileError as error:

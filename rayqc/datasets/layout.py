@@ -18,9 +18,7 @@ class Layout:
         self.data = Locator(data_path, files, NumberedFiles(tables))
         videos = [path for path in files if path.lower().endswith(VIDEO_SUFFIXES)]
         self.videos = {
-            camera.key: Locator(
-                video_path, files, NumberedFiles(p for p in videos if belongs_to(p, camera.key))
-            )
+            camera.key: Locator(video_path, files, NumberedFiles(p for p in videos if belongs_to(p, camera.key)))
             for camera in dataset.cameras
             if camera.dtype == "video"
         }
@@ -45,6 +43,4 @@ def parse_episode(row: dict[str, Any], path: str, metadata: Metadata) -> Episode
         metadata.note("length", path, detail, number)
         length = None
     tasks = [text(task) or "" for task in leaves(row.get("tasks")) if task is not None]
-    return Episode(
-        number, length, tasks, whole(row.get("dataset_from_index")), whole(row.get("dataset_to_index"))
-    )
+    return Episode(number, length, tasks, whole(row.get("dataset_from_index")), whole(row.get("dataset_to_index")))

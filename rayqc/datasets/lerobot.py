@@ -27,9 +27,7 @@ def read_lerobot(name: str, root: Location) -> Source:
         cause = metadata.problems[0].detail if metadata.problems else "it is empty"
         raise BadFileError(f"{root}/{INFO} cannot be read: {cause}.")
     if str(info.get("storage_format")).lower() == "lance":
-        raise BadFileError(
-            f"{root} is stored in Lance format, which is not supported. Audit its Parquet and MP4 form."
-        )
+        raise BadFileError(f"{root} is stored in Lance format, which is not supported. Audit its Parquet and MP4 form.")
 
     features = read_features(info, metadata)
     dataset = Dataset(
@@ -69,10 +67,7 @@ def read_lerobot(name: str, root: Location) -> Source:
 
     if STATISTICS in metadata.files:
         dataset.statistics = parse_statistics(metadata.json(STATISTICS))
-    if (
-        ANNOTATIONS in metadata.files
-        and (table := metadata.parquet(ANNOTATIONS, "episode_index".__eq__)) is not None
-    ):
+    if ANNOTATIONS in metadata.files and (table := metadata.parquet(ANNOTATIONS, "episode_index".__eq__)) is not None:
         numbers = table.column(0).to_pylist() if table.num_columns else range(table.num_rows)
         dataset.annotated_episodes = [whole(number) for number in numbers]
     return Source(dataset, root, metadata.files, layout.data.candidates.paths, statistics_files)

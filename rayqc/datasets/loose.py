@@ -43,19 +43,13 @@ def read_loose(
 
     numbers = sorted({number for number, _ in paths})
     with ThreadPoolExecutor(8) as pool:
-        clips = list(
-            pool.map(lambda pair: probe(*pair), [(number, key) for number in numbers for key in cameras])
-        )
+        clips = list(pool.map(lambda pair: probe(*pair), [(number, key) for number in numbers for key in cameras]))
     fps = median_low([clip.fps for clip in clips if clip.length] or [_FPS_OF_UNREADABLE])
     lengths = dict.fromkeys(numbers, 0)
     for clip in clips:
-        lengths[clip.episode_index] = max(
-            lengths[clip.episode_index], round((clip.length or 0) * fps / clip.fps)
-        )
+        lengths[clip.episode_index] = max(lengths[clip.episode_index], round((clip.length or 0) * fps / clip.fps))
     episodes = [Episode(number, length or None) for number, length in lengths.items()]
-    dataset = Dataset(
-        name, source.url, LOOSE, fps, features=list(cameras.values()), episodes=episodes, clips=clips
-    )
+    dataset = Dataset(name, source.url, LOOSE, fps, features=list(cameras.values()), episodes=episodes, clips=clips)
     return Source(dataset, root, files)
 
 
@@ -64,9 +58,7 @@ def _arrange(paths: list[str], camera: str, first_episode: int | None) -> dict[t
     folders = {posixpath.dirname(path) for path in paths}
     has_camera_folders = len(folders) > 1 and len({posixpath.basename(path) for path in paths}) < len(paths)
     take_of = {path: posixpath.basename(path) if has_camera_folders else path for path in paths}
-    takes = sorted(
-        set(take_of.values()), key=lambda take: re.sub(r"\d+", lambda digits: digits[0].zfill(20), take)
-    )
+    takes = sorted(set(take_of.values()), key=lambda take: re.sub(r"\d+", lambda digits: digits[0].zfill(20), take))
     numbers = [number for take in takes if (number := file_number(take)) is not None]
     if first_episode is not None or len(takes) == 1 or len(set(numbers)) < len(takes):
         numbers = [(first_episode or 0) + place for place in range(len(takes))]
@@ -84,9 +76,7 @@ def _describe(clip: Clip, camera: Feature, video: Video) -> None:
     # The header's rate is exact where ticks are coarse, but some headers only guess.
     usual_fps = 1 / float(timeline.step * video.time_base)
     rates = (float(rate) for rate in (video.stream.guessed_rate, video.stream.average_rate) if rate)
-    clip.fps = min(
-        max(next((rate for rate in rates if abs(rate / usual_fps - 1) < 0.05), usual_fps), MIN_FPS), MAX_FPS
-    )
+    clip.fps = min(max(next((rate for rate in rates if abs(rate / usual_fps - 1) < 0.05), usual_fps), MIN_FPS), MAX_FPS)
     clip.from_s = float(int(timeline.pts[0]) * video.time_base)
     span_s = float(int(timeline.pts[-1] - timeline.pts[0]) * video.time_base) + 1 / clip.fps
     frames_cut_off = round(((video.declared_duration_s or 0) - max(clip.from_s, 0) - span_s) * clip.fps)

@@ -35,9 +35,7 @@ class Metadata:
         self.problems.append(Problem(code, path, detail, episode_index, camera))
 
     def is_damaged(self, path: str) -> bool:
-        return any(
-            problem.path == path and problem.code in ("absent", "unparsable") for problem in self.problems
-        )
+        return any(problem.path == path and problem.code in ("absent", "unparsable") for problem in self.problems)
 
     def _open(self, path: str) -> FileReader:
         if self.files[path].size > MAX_METADATA_BYTES:
@@ -62,9 +60,7 @@ class Metadata:
             content = file.read()
             parsed = _json_object(content)
             if json.detect_encoding(content) != "utf-8":
-                self.note(
-                    "encoding", path, f"it is saved as {json.detect_encoding(content)}, not plain UTF-8"
-                )
+                self.note("encoding", path, f"it is saved as {json.detect_encoding(content)}, not plain UTF-8")
             return parsed
         return {}
 

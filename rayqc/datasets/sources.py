@@ -36,15 +36,11 @@ def find_source(text: str | os.PathLike[str]) -> Location:
         raise RayqcError(f"{text} does not exist.")
     if cached := _in_lerobot_cache(os.fspath(text)):
         return Location(cached)
-    raise RayqcError(
-        f"{text} does not exist, here or in LeRobot's cache. For the Hub, write hf://datasets/{text}"
-    )
+    raise RayqcError(f"{text} does not exist, here or in LeRobot's cache. For the Hub, write hf://datasets/{text}")
 
 
 def _in_lerobot_cache(repo_id: str) -> Path | None:
-    hub_home = Path(
-        os.environ.get("HF_HOME") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "huggingface"
-    )
+    hub_home = Path(os.environ.get("HF_HOME") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "huggingface")
     home = Path(os.environ.get("HF_LEROBOT_HOME") or hub_home / "lerobot").expanduser()
     if (home / repo_id / INFO).exists():
         return home / repo_id
@@ -58,11 +54,7 @@ def default_name(location: Location) -> str:
         return snapshot[1]
     if location.url.startswith("hf://"):
         return re.sub(r"@.*", "", location.name)
-    return (
-        posixpath.splitext(location.name)[0]
-        if location.name.lower().endswith(VIDEO_SUFFIXES)
-        else location.name
-    )
+    return posixpath.splitext(location.name)[0] if location.name.lower().endswith(VIDEO_SUFFIXES) else location.name
 
 
 def identity(source: str) -> str:
@@ -83,14 +75,12 @@ def read_source(name: str, location: Location, options: LooseOptions) -> Source:
         return read_lerobot(name, location)
     if info := location.file_info():
         if not location.name.lower().endswith(VIDEO_SUFFIXES):
-            raise RayqcError(
-                f"{location} is neither a dataset folder nor a video ({', '.join(VIDEO_SUFFIXES)})."
-            )
-        return read_loose(
-            name, location, location.parent, {location.name: info}, options.camera, options.episode
-        )
+            raise RayqcError(f"{location} is neither a dataset folder nor a video ({', '.join(VIDEO_SUFFIXES)}).")
+        return read_loose(name, location, location.parent, {location.name: info}, options.camera, options.episode)
 
     files = location.list_files(depth=_LOOSE_DEPTH)
+    if not files and not location.is_local:
+        raise RayqcError(f"{location} does not exist, is empty, or is not open to these credentials.")
     inner = [path.removesuffix(f"/{INFO}") for path in files if path.endswith(f"/{INFO}")]
     if inner:
         raise RayqcError(
@@ -98,7 +88,5 @@ def read_source(name: str, location: Location, options: LooseOptions) -> Source:
         )
     videos = {path: info for path, info in files.items() if path.lower().endswith(VIDEO_SUFFIXES)}
     if not videos or any(path.startswith(("meta/", "data/chunk-")) for path in files):
-        raise RayqcError(
-            f"{location} is not a LeRobot dataset: it has no {INFO}{'' if videos else ', and no videos'}."
-        )
+        raise RayqcError(f"{location} is not a LeRobot dataset: it has no {INFO}{'' if videos else ', and no videos'}.")
     return read_loose(name, location, location, videos, options.camera, options.episode)

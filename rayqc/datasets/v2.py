@@ -50,9 +50,7 @@ def read_v2(dataset: Dataset, info: dict[str, Any], metadata: Metadata, layout: 
             path = episode.data_path
             if camera.dtype == "video":
                 path = layout.videos[camera.key].locate(values | {"video_key": camera.key}, number)
-            dataset.clips.append(
-                Clip(number, camera.key, path, path in metadata.files, episode.length, dataset.fps)
-            )
+            dataset.clips.append(Clip(number, camera.key, path, path in metadata.files, episode.length, dataset.fps))
 
 
 def _count_rows(metadata: Metadata, path: str | None) -> int | None:

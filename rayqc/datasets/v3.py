@@ -38,9 +38,7 @@ def read_v3(dataset: Dataset, metadata: Metadata, layout: Layout) -> None:
             reader.add(row, path)
     if not paths or any(map(metadata.is_damaged, paths)):
         declared = range(min(dataset.total_episodes or 0, MAX_EPISODES))
-        dataset.episodes += [
-            Episode(number, None, is_listed=False) for number in declared if number not in reader.seen
-        ]
+        dataset.episodes += [Episode(number, None, is_listed=False) for number in declared if number not in reader.seen]
     _set_window_ends(dataset)
     _find_embedded_images(dataset, metadata, layout)
 
@@ -134,16 +132,13 @@ def _find_embedded_images(dataset: Dataset, metadata: Metadata, layout: Layout) 
         ):
             for column in pq.ParquetFile(file).read(["episode_index"], use_threads=False).columns:
                 holder |= {
-                    number: path
-                    for value in column.unique().to_pylist()
-                    if (number := whole(value)) is not None
+                    number: path for value in column.unique().to_pylist() if (number := whole(value)) is not None
                 }
     for number, episode in {episode.episode_index: episode for episode in dataset.episodes}.items():
         found = holder.get(number, episode.data_path)
         if episode.is_listed:
             dataset.clips += [
-                Clip(number, camera, found, found in metadata.files, episode.length, dataset.fps)
-                for camera in cameras
+                Clip(number, camera, found, found in metadata.files, episode.length, dataset.fps) for camera in cameras
             ]
 
 

@@ -19,9 +19,7 @@ def real(value: Any) -> float | None:
 
 def whole(value: Any) -> int | None:
     number = real(value)
-    return (
-        int(number) if number is not None and number.is_integer() and abs(number) < _LARGEST_WHOLE else None
-    )
+    return int(number) if number is not None and number.is_integer() and abs(number) < _LARGEST_WHOLE else None
 
 
 def text(value: Any) -> str | None:

@@ -68,9 +68,7 @@ class Video:
             )
         except (av.FFmpegError, OSError) as error:
             self.file.raise_any_failure()
-            cause = (
-                "it is empty" if not self.file.size else "it is no video, or its index is missing or damaged"
-            )
+            cause = "it is empty" if not self.file.size else "it is no video, or its index is missing or damaged"
             raise BadFileError(cause) from error
         if not self.container.streams.video or self.container.streams.video[0].codec_context is None:
             raise BadFileError("it has no video stream in a known codec")
@@ -100,9 +98,7 @@ class Video:
         entries = self.stream.index_entries
         if "mp4" not in self.container.format.name or not 0 < len(entries) == self.stream.frames:
             return None
-        columns = chain.from_iterable(
-            (entry.timestamp, entry.flags, entry.pos + entry.size) for entry in entries
-        )
+        columns = chain.from_iterable((entry.timestamp, entry.flags, entry.pos + entry.size) for entry in entries)
         dts, flags, ends = np.fromiter(columns, np.int64).reshape(-1, 3).T
         steps = np.diff(dts)
         is_reordered = self.stream.codec_context.has_b_frames or dts[0] != self.stream.start_time
@@ -113,9 +109,7 @@ class Video:
         return dts - dts[0] + (self.stream.start_time or 0), flags == 1, int((ends <= self.file.size).sum())
 
     def _scan_packets(self) -> tuple[NDArray[np.int64], NDArray[np.bool_], int]:
-        shown = (
-            (_time_of(packet), packet.is_keyframe) for packet in self._packets() if not packet.is_discard
-        )
+        shown = ((_time_of(packet), packet.is_keyframe) for packet in self._packets() if not packet.is_discard)
         pts, is_keyframe = np.fromiter(chain.from_iterable(shown), np.int64).reshape(-1, 2).T
         return pts, is_keyframe.astype(bool), len(pts)
 

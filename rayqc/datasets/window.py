@@ -36,11 +36,7 @@ def find_window(
     row_ticks = 1 / (fps * time_base)
     slack = min(row_ticks, timeline.step) / 2
     first = int(np.searchsorted(timeline.pts, int(np.ceil(tick(from_s) - slack))))
-    last = (
-        len(timeline.pts)
-        if end_s is None
-        else np.searchsorted(timeline.pts, int(np.ceil(tick(end_s) - slack)))
-    )
+    last = len(timeline.pts) if end_s is None else np.searchsorted(timeline.pts, int(np.ceil(tick(end_s) - slack)))
     # Snapping the start to a tick undoes the rounding of its float form.
     ticks = timeline.pts[first:last] - round(tick(from_s))
     if not len(ticks):
@@ -54,9 +50,7 @@ def find_window(
         frame_index = np.cumsum(np.r_[max(0, round(ticks[0] / row_ticks)), rows_apart])
 
     seconds, remainder = np.divmod(ticks * time_base.numerator, time_base.denominator)
-    timestamp_ns = (
-        seconds * NS_PER_S + (remainder * NS_PER_S + time_base.denominator // 2) // time_base.denominator
-    )
+    timestamp_ns = seconds * NS_PER_S + (remainder * NS_PER_S + time_base.denominator // 2) // time_base.denominator
     last_end = int(ticks[-1]) * time_base + 1 / Fraction(fps).limit_denominator(100_000)
     end_ns = np.r_[timestamp_ns[1:], min(round(last_end * NS_PER_S), _LATEST_TICK)]
     follows_previous = np.r_[False, (np.diff(frame_index) == 1) & (steps < 1.5 * timeline.step)]

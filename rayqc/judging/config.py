@@ -34,7 +34,7 @@ class Waiver(Struct):
 
 
 class RunSettings(Struct):
-    stall_timeout_s: Annotated[float, Meta(ge=1, le=86_400)] = 300
+    stall_timeout_s: Annotated[float, Meta(ge=1, le=86_400)] = 600
 
 
 class Threshold(NamedTuple):
@@ -71,9 +71,7 @@ class Config:
         self._top: dict[str, Any] = {}
         for layer, where in layers:
             self._top |= {
-                key: validated(layer[key], kind, where + key)
-                for key, kind in _TOP_SECTIONS.items()
-                if key in layer
+                key: validated(layer[key], kind, where + key) for key, kind in _TOP_SECTIONS.items() if key in layer
             }
         self.preset: Preset = given.preset or self._top.get("preset", "default")
         self.run: RunSettings = self._top.get("run", RunSettings())
@@ -96,9 +94,7 @@ class Config:
                 if "source" in scope:
                     self.sources[name] = validated(scope["source"], str, f"{where}datasets.{name}.source")
 
-    def _read_scope(
-        self, scope: dict[str, Any], where: str, dataset: str | None, other_keys: Sequence[str]
-    ) -> None:
+    def _read_scope(self, scope: dict[str, Any], where: str, dataset: str | None, other_keys: Sequence[str]) -> None:
         self._read_thresholds(scope, where, dataset, None, (*other_keys, *_DATASET_SECTIONS, "cameras"))
         for camera, rules in _tables(scope.get("cameras", {}), joined(where, "cameras")).items():
             self._read_thresholds(rules, joined(where, f"cameras.{camera}"), dataset, camera, ())
@@ -175,9 +171,7 @@ def _anchor_paths(table: dict[str, Any], folder: Path) -> None:
 
     def anchored(path: Any) -> Any:
         return (
-            Location(path if is_url(path) else folder / Path(path).expanduser()).url
-            if isinstance(path, str)
-            else path
+            Location(path if is_url(path) else folder / Path(path).expanduser()).url if isinstance(path, str) else path
         )
 
     for key, value in table.items():
@@ -190,11 +184,7 @@ def _anchor_paths(table: dict[str, Any], folder: Path) -> None:
 
 
 def _parse_overrides(overrides: Overrides) -> dict[str, Any]:
-    pairs = (
-        list(overrides.items())
-        if isinstance(overrides, Mapping)
-        else [_split_override(item) for item in overrides]
-    )
+    pairs = list(overrides.items()) if isinstance(overrides, Mapping) else [_split_override(item) for item in overrides]
     merged: dict[str, Any] = {}
     for key, value in pairs:
         try:

@@ -46,18 +46,12 @@ def _warn_of_unused_names(session: Session) -> None:
     scopes = [*session.config.thresholds, *session.config.waivers]
     datasets = {scope.dataset for scope in scopes if scope.dataset} - set(session.config.sources)
     for name in sorted(datasets - set(session.snapshot.catalogs)):
-        _log.warning(
-            "Settings that apply to nothing. %s", unknown_name("dataset", name, session.snapshot.catalogs)
-        )
+        _log.warning("Settings that apply to nothing. %s", unknown_name("dataset", name, session.snapshot.catalogs))
     if cameras := {
-        scope.camera
-        for scope in scopes
-        if scope.camera and scope.dataset in (None, *session.snapshot.catalogs)
+        scope.camera for scope in scopes if scope.camera and scope.dataset in (None, *session.snapshot.catalogs)
     }:
         keys = {row["camera"] for row in session.rows("select distinct camera from cameras")}
-        for name in sorted(
-            name for name in cameras if not any(f".{key}".endswith(f".{name}") for key in keys)
-        ):
+        for name in sorted(name for name in cameras if not any(f".{key}".endswith(f".{name}") for key in keys)):
             known = keys | {key.rpartition(".")[2] for key in keys}
             _log.warning("Settings that apply to nothing. %s", unknown_name("camera", name, known))
 
@@ -81,13 +75,13 @@ def open_saved(lake: Location, config: Config, dataset: str | None = None) -> tu
         snapshot = Snapshot(lake, dataset)
     if judgement is None or config.given.overrides or config.given.preset:
         return Session(snapshot, config), None
-    judged_with = judged_config(judgement)
+    judged_with = judged_config(judgement) or config
     reason = None
     if judgement.lake_fingerprint != fingerprint:
         reason = "the lake's measurements have changed"
-    elif judged_with is None or judgement.rules_hash != judged_with.rulebook.hash:
+    elif judgement.rules_hash != judged_with.rulebook.hash:
         reason = "the rules have changed"
     elif config.given.file_name and judgement.config_file_hash != config.file_hash:
         reason = f"{config.given.file_name} is not what it was made with"
     staleness = reason and f"The saved judgement is stale: {reason}. Run `rayqc judge`."
-    return Session(snapshot, judged_with or config, judgement), staleness
+    return Session(snapshot, judged_with, judgement), staleness

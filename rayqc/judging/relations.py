@@ -48,9 +48,7 @@ def file_list(lake: Location, paths: Iterable[str]) -> str:
 
 
 def _no_rows(columns: dict[str, str]) -> str:
-    return (
-        "select " + ", ".join(f'null::{kind} as "{name}"' for name, kind in columns.items()) + " where false"
-    )
+    return "select " + ", ".join(f'null::{kind} as "{name}"' for name, kind in columns.items()) + " where false"
 
 
 def _columns(row_type: type) -> dict[str, str]:
@@ -64,9 +62,7 @@ def _scan(lake: Location, paths: Sequence[str], partitions: Sequence[str]) -> st
 
 def _with_all_columns(row_type: type, partitions: Sequence[str], scans: Iterable[str]) -> str:
     """A column that an older lake lacks reads as null."""
-    return " union all by name ".join(
-        [_no_rows(dict.fromkeys(partitions, "varchar") | _columns(row_type)), *scans]
-    )
+    return " union all by name ".join([_no_rows(dict.fromkeys(partitions, "varchar") | _columns(row_type)), *scans])
 
 
 def stored_table(snapshot: Snapshot, name: str) -> str:
@@ -79,31 +75,30 @@ def stored_table(snapshot: Snapshot, name: str) -> str:
             whole[part.footer.version].append(part.path)
         elif part.live_keys:
             keys = ", ".join(map(str, sorted(part.live_keys)))
-            scans.append(
-                f"{_scan(snapshot.lake, [part.path], table.partitions)} where record_key in ({keys})"
-            )
+            scans.append(f"{_scan(snapshot.lake, [part.path], table.partitions)} where record_key in ({keys})")
     scans += [_scan(snapshot.lake, paths, table.partitions) for paths in whole.values()]
     return _with_all_columns(table.row, table.partitions, scans)
 
 
 def stored_catalog(snapshot: Snapshot) -> str:
     paths = [catalog.path for catalog in snapshot.catalogs.values()]
+    files = file_list(snapshot.lake, paths)
     scans = [
-        f"select * from read_parquet({file_list(snapshot.lake, paths)}, hive_partitioning = false, union_by_name = true)"
+        f"select * from read_parquet({files}, hive_partitioning = false, union_by_name = true)"
     ]
     return _with_all_columns(CatalogRow, (), scans if paths else [])
 
 
 def stored_failures(snapshot: Snapshot) -> str:
     paths = snapshot.failure_paths
-    return _with_all_columns(
-        Failure, ("dataset",), [_scan(snapshot.lake, paths, ("dataset",))] if paths else []
-    )
+    return _with_all_columns(Failure, ("dataset",), [_scan(snapshot.lake, paths, ("dataset",))] if paths else [])
 
 
 def rows_of(row_type: type, rows: Sequence[msgspec.Struct]) -> str:
     shape = msgspec.json.encode([_columns(row_type)]).decode()
-    return f"select unnest(from_json({literal(msgspec.json.encode(rows).decode())}, {literal(shape)}), recursive := true)"
+    return (
+        f"select unnest(from_json({literal(msgspec.json.encode(rows).decode())}, {literal(shape)}), recursive := true)"
+    )
 
 
 class _Exception(msgspec.Struct, gc=False):

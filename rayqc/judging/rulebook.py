@@ -89,9 +89,7 @@ class Rulebook:
                 raise RayqcError(f"The rule folder {folder} does not exist.")
             for rule in map(_read_rule, sorted(Path(folder).glob("[!.]*.sql"))):
                 if rule.name in self.rules:
-                    raise RayqcError(
-                        f"{rule.path}: there is already a rule named {rule.name}. Rename the file."
-                    )
+                    raise RayqcError(f"{rule.path}: there is already a rule named {rule.name}. Rename the file.")
                 self.rules[rule.name] = rule
 
     @property
@@ -104,9 +102,7 @@ class Rulebook:
 def _built_in() -> tuple[dict[str, str], dict[str, Rule]]:
     paths = sorted(QUERIES.rglob("*.sql"))
     rules = [_read_rule(path) for path in paths if "detectors" in path.relative_to(QUERIES).parts]
-    views = {
-        path.stem: read_text(path) for path in paths if "detectors" not in path.relative_to(QUERIES).parts
-    }
+    views = {path.stem: read_text(path) for path in paths if "detectors" not in path.relative_to(QUERIES).parts}
     return views, {rule.name: rule for rule in rules}
 
 
@@ -118,22 +114,14 @@ def _read_rule(path: Path) -> Rule:
         )
     parts = _RULE_FILE.fullmatch(read_text(path))
     if not parts:
-        raise RayqcError(
-            f"{path}: a rule starts with a /* ... */ comment that gives its summary and remedy in TOML."
-        )
+        raise RayqcError(f"{path}: a rule starts with a /* ... */ comment that gives its summary and remedy in TOML.")
     try:
         header = validated(tomllib.loads(parts[1]), Header, f"{path}: ")
     except tomllib.TOMLDecodeError as error:
         raise RayqcError(f"{path}: the header is not valid TOML: {error}") from error
     for setting in header.settings:
         if not re.fullmatch(r"[a-z][a-z0-9_]*", setting):
-            raise RayqcError(
-                f"{path}: the setting name '{setting}' must be lower-case words joined by underscores."
-            )
+            raise RayqcError(f"{path}: the setting name '{setting}' must be lower-case words joined by underscores.")
     if not header.is_essential:
-        header.settings["enabled"] = Setting(
-            True, "Whether the rule runs.", None if header.in_reference else False
-        )
-    return Rule(
-        **msgspec.structs.asdict(header), name=name, path=str(path), sql=parts[2].strip().removesuffix(";")
-    )
+        header.settings["enabled"] = Setting(True, "Whether the rule runs.", None if header.in_reference else False)
+    return Rule(**msgspec.structs.asdict(header), name=name, path=str(path), sql=parts[2].strip().removesuffix(";"))

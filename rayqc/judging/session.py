@@ -78,11 +78,7 @@ class Session:
 
     def _saved_view(self, saved: Judgement, name: str) -> str:
         files = relations.file_list(self.snapshot.lake, [saved.path(name)])
-        only = (
-            "true"
-            if self.snapshot.dataset is None
-            else f"dataset = {relations.literal(self.snapshot.dataset)}"
-        )
+        only = "true" if self.snapshot.dataset is None else f"dataset = {relations.literal(self.snapshot.dataset)}"
         return f"select * from read_parquet({files}, hive_partitioning = false) where {only}"
 
     def _create_view(self, name: str, body: Callable[[], str]) -> None:
@@ -98,9 +94,7 @@ class Session:
     def _evaluate_rule(self, rule: Rule) -> None:
         body = relations.rule_findings(self.config, rule)
         is_built_in = rule.path.startswith(str(QUERIES))
-        self._make_names_in(
-            rule.sql if rule.sql in body else "", _READ_OR_CALLED if is_built_in else _ANY_NAME
-        )
+        self._make_names_in(rule.sql if rule.sql in body else "", _READ_OR_CALLED if is_built_in else _ANY_NAME)
         self._execute(f"create table rule_{rule.identifier} as {body}", f"The rule {rule.path}")
 
     def _run_script(self, sql: str, what: str) -> None:
@@ -131,9 +125,7 @@ class Session:
             if _VANISHED.search(str(error)) and lake.path() in str(error):
                 raise FileNotFoundError(str(error).splitlines()[0]) from error
             if not lake.is_local and "\nAt:\n" in str(error):
-                raise StorageError(
-                    describe_failure(lake.url, Exception(str(error).partition("\nAt:\n")[0]))
-                ) from error
+                raise StorageError(describe_failure(lake.url, Exception(str(error).partition("\nAt:\n")[0]))) from error
             raise RayqcError(f"{what} failed. {self._explained(error)}") from error
 
     def _explained(self, error: duckdb.Error) -> str:

@@ -63,9 +63,7 @@ def read_catalog(lake: Location, path: str) -> Catalog:
     try:
         table = pq.ParquetFile(pa.BufferReader(lake.read(path))).read(columns, use_threads=False)
     except pa.ArrowException as error:
-        raise RayqcError(
-            f"{lake}/{path} is damaged. Delete it and run `rayqc check` on its dataset."
-        ) from error
+        raise RayqcError(f"{lake}/{path} is damaged. Delete it and run `rayqc check` on its dataset.") from error
     declared, records, absent_paths = (column.chunk(0) for column in table.columns)
     keys = set(records.values.field(0).to_pylist())
     return Catalog(path, declared.field(0)[0].as_py(), keys, set(absent_paths.values.to_pylist()))

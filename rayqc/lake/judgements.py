@@ -49,9 +49,7 @@ def save_judgement(lake: Location, judgement: Judgement, contents: dict[str, byt
     for view, content in contents.items():
         lake.write(judgement.path(view), content)
     # The manifest is written last and deleted first: a judgement without one does not exist.
-    lake.write(
-        f"{_folder(judgement.judgement_id)}/{_MANIFEST}", msgspec.json.format(msgspec.json.encode(judgement))
-    )
+    lake.write(f"{_folder(judgement.judgement_id)}/{_MANIFEST}", msgspec.json.format(msgspec.json.encode(judgement)))
     for manifest in _manifests(lake)[:-_KEPT]:
         lake.delete(manifest)
         lake.delete_folder(manifest.rpartition("/")[0])

@@ -38,9 +38,7 @@ class Footer(Struct, omit_defaults=True):
         return [key for keys in self.keys.values() for key in keys]
 
 
-def write_part(
-    lake: Location, folder: str, tables: Sequence[pa.Table], footer: Footer, generation: int = 0
-) -> None:
+def write_part(lake: Location, folder: str, tables: Sequence[pa.Table], footer: Footer, generation: int = 0) -> None:
     encoded = msgspec.json.encode(footer)
     table = pa.concat_tables(tables).replace_schema_metadata({_FOOTER_KEY: encoded})
     # The name follows from the records, so a retried batch replaces itself.
@@ -76,9 +74,7 @@ def _read_footer(lake: Location, path: str, size: int) -> Footer | None:
 
 
 def write_index(lake: Location, folder: str, footers: dict[str, Footer]) -> None:
-    content = msgspec.json.encode(
-        {path.rpartition("/")[2]: footer for path, footer in sorted(footers.items())}
-    )
+    content = msgspec.json.encode({path.rpartition("/")[2]: footer for path, footer in sorted(footers.items())})
     with suppress(FileNotFoundError):
         if lake.read(f"{folder}/{INDEX}") == content:
             return

@@ -30,9 +30,7 @@ class Snapshot:
         for table in (*TABLES, FAILURES):
             self.files |= lake.list_files(table if dataset is None else partition(table, dataset=dataset))
         # Catalogs are read after parts are listed: a part is never newer than the catalog that judges it.
-        self.catalogs = {
-            name: read_catalog(lake, path) for name, path in catalog_paths(lake, dataset).items()
-        }
+        self.catalogs = {name: read_catalog(lake, path) for name, path in catalog_paths(lake, dataset).items()}
         self.failure_paths = [path for path in self.files if path.startswith(f"{FAILURES}/")]
         self.missing_keys = set().union(*(catalog.keys for catalog in self.catalogs.values()))
         self.errors: dict[int, str] = {}
@@ -44,9 +42,7 @@ class Snapshot:
             live_keys = self.missing_keys.intersection(keys)
             self.missing_keys -= live_keys
             self.errors |= {key: error for key, error in footer.errors.items() if key in live_keys}
-            self.parts[path.partition("/")[0]].append(
-                Part(path, footer, live_keys, len(live_keys) == len(keys))
-            )
+            self.parts[path.partition("/")[0]].append(Part(path, footer, live_keys, len(live_keys) == len(keys)))
         self.failure_paths = [
             path
             for path in self.failure_paths

@@ -34,9 +34,7 @@ def open_store(where: str | os.PathLike[str], *, create: bool = False) -> Locati
             _check_format(lake)
             return lake
     if not create:
-        raise RayqcError(
-            f"There is no lake at {lake}. Make one with `rayqc check SOURCE`, or name it with --lake."
-        )
+        raise RayqcError(f"There is no lake at {lake}. Make one with `rayqc check SOURCE`, or name it with --lake.")
     # A second look at the marker, because another run may be creating the same lake.
     if (lake.file_info() or lake.list_files(depth=3)) and not lake.file_info(MARKER):
         raise RayqcError(f"{lake} holds files and is not a lake. Give --lake a new or empty folder.")
@@ -86,6 +84,4 @@ def reading_again(read: Callable[[], T]) -> T:
     try:
         return read()
     except FileNotFoundError as error:
-        raise RayqcError(
-            f"A file of the lake is missing, or other runs keep replacing it: {error}"
-        ) from error
+        raise RayqcError(f"A file of the lake is missing, or other runs keep replacing it: {error}") from error

@@ -42,14 +42,8 @@ def _tidy(snapshot: Snapshot, dataset: str) -> None:
             _rewrite(lake, folder, group, kept)
         if groups:
             listed = lake.list_files(folder)
-            fresh = {
-                path: info
-                for path, info in listed.items()
-                if path not in footers and path.endswith(".parquet")
-            }
-            footers = {path: footer for path, footer in footers.items() if path in listed} | read_footers(
-                lake, fresh
-            )
+            fresh = {path: info for path, info in listed.items() if path not in footers and path.endswith(".parquet")}
+            footers = {path: footer for path, footer in footers.items() if path in listed} | read_footers(lake, fresh)
         write_index(lake, folder, footers)
 
     in_use = {part.path for parts in folders.values() for part in parts} | set(snapshot.failure_paths)
@@ -62,9 +56,7 @@ def _kept_keys(parts: list[Part], absent_paths: set[str]) -> dict[str, set[int]]
     """Measurements of a file that is only absent are kept: a lost mount must not cost a whole audit."""
     kept, dormant = {}, set()
     for part in parts:
-        waiting = {
-            key for path, keys in part.footer.keys.items() if path in absent_paths for key in keys
-        } - dormant
+        waiting = {key for path, keys in part.footer.keys.items() if path in absent_paths for key in keys} - dormant
         dormant |= waiting
         kept[part.path] = part.live_keys | waiting
     return kept

@@ -14,9 +14,7 @@ class PlanarConverter:
 
     def convert(self, frame: av.VideoFrame) -> av.VideoFrame:
         """The frame as `gbrp`."""
-        if not _is_direct_exact(
-            frame.format.name, frame.width, frame.height, frame.colorspace, frame.color_range
-        ):
+        if not _is_direct_exact(frame.format.name, frame.width, frame.height, frame.colorspace, frame.color_range):
             frame = self._to_packed.reformat(frame, format="bgr24", threads=1)
         return self._to_planar.reformat(frame, format="gbrp", threads=1)
 
@@ -32,6 +30,4 @@ def _is_direct_exact(pixel_format: str, width: int, height: int, colorspace: int
     for plane in noise.planes:
         plane.update(random.bytes(plane.buffer_size))
     direct = VideoReformatter().reformat(noise, format="gbrp", threads=1).to_ndarray()
-    return np.array_equal(
-        direct[..., ::-1], VideoReformatter().reformat(noise, format="bgr24", threads=1).to_ndarray()
-    )
+    return np.array_equal(direct[..., ::-1], VideoReformatter().reformat(noise, format="bgr24", threads=1).to_ndarray())

@@ -16,9 +16,7 @@ inlined = njit(nogil=True, error_model="numpy", _nrt=False, forceinline=True, no
 def _in_width_of_first(instruction: str) -> Any:
     @intrinsic
     def operation(typing_context: Any, first: Any, second: Any) -> Any:
-        return first(first, first), lambda context, builder, signature, values: getattr(builder, instruction)(
-            *values
-        )
+        return first(first, first), lambda context, builder, signature, values: getattr(builder, instruction)(*values)
 
     return operation
 

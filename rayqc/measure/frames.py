@@ -37,8 +37,7 @@ class FrameMeasurer:
         """The record's rows, and the first damage that was met in them."""
         window = self._window_of(record)
         start, end = (
-            _cut(self._pictures.timeline, window, piece / record.pieces)
-            for piece in (record.piece, record.piece + 1)
+            _cut(self._pictures.timeline, window, piece / record.pieces) for piece in (record.piece, record.piece + 1)
         )
         lead_in = start
         if start < end and self._measured_until != (record.clip_id, start):
@@ -51,9 +50,7 @@ class FrameMeasurer:
         decoded = 0
         for position, frame in self._pictures.frames(lead_in, end):
             row = position - lead_in
-            self._meter.measure(
-                frame, follows_previous[row] and position == self._last_position + 1, values[row]
-            )
+            self._meter.measure(frame, follows_previous[row] and position == self._last_position + 1, values[row])
             is_measured[row], self._last_position = True, position
             decoded += position >= start
             if decoded == _FRAMES_PER_REPORT:
@@ -67,9 +64,9 @@ class FrameMeasurer:
         in_window = np.flatnonzero(is_measured) + (lead_in - window.first)
         damage = self._pictures.damage
         first_damaged = min((position for position in damage if start <= position < end), default=None)
-        return _table(
-            record, window, in_window, values[is_measured]
-        ), None if first_damaged is None else damage[first_damaged]
+        return _table(record, window, in_window, values[is_measured]), None if first_damaged is None else damage[
+            first_damaged
+        ]
 
     def _window_of(self, record: FrameRecord) -> Window:
         if self._window is None or self._window[0] != record.clip_id:

@@ -72,12 +72,7 @@ def _sum_of_laplacian(gray: Pixels, width: int) -> int:
     for y in range(height):
         total += int32(gray[y, 0]) - gray[y, 1] + gray[y, width + 1] - gray[y, width]
     for x in range(1, width + 1):
-        total += (
-            int32(gray[min(1, height - 1), x])
-            - gray[0, x]
-            + gray[max(height - 2, 0), x]
-            - gray[height - 1, x]
-        )
+        total += int32(gray[min(1, height - 1), x]) - gray[0, x] + gray[max(height - 2, 0), x] - gray[height - 1, x]
     return total
 
 
@@ -107,9 +102,7 @@ def measure_pixels(
             for x in range(0, width, SPAN):
                 start = y * stride + x
                 span = gray[y, x + 1 : min(x + SPAN, width) + 1]
-                dark, light = _convert(
-                    blue[start:], green[start:], red[start:], span, black_level, bright_level
-                )
+                dark, light = _convert(blue[start:], green[start:], red[start:], span, black_level, bright_level)
                 level, step, moved = _compare(span, previous[y, x + 1 :], change_level)
                 black, bright = black + dark, bright + light
                 total, difference, changed = total + level, difference + step, changed + moved

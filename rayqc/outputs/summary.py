@@ -85,8 +85,7 @@ class Audit(Struct):
             return 0
         failing = {"exclude", fail_on}
         has_failed = any(
-            dataset.is_loadable is False
-            or any(verdict.recommendation in failing for verdict in dataset.verdicts)
+            dataset.is_loadable is False or any(verdict.recommendation in failing for verdict in dataset.verdicts)
             for dataset in self.datasets
         )
         return int(has_failed)
@@ -99,9 +98,7 @@ class _Chosen(Struct):
 
 def summarise(session: Session, chosen: Mapping[str, set[int] | None], previous: Judgement | None) -> Audit:
     """`chosen` maps each dataset to the episodes asked about; None stands for all."""
-    rows = [
-        _Chosen(name, None if episodes is None else sorted(episodes)) for name, episodes in chosen.items()
-    ]
+    rows = [_Chosen(name, None if episodes is None else sorted(episodes)) for name, episodes in chosen.items()]
     session.rows(f"create or replace table chosen as {rows_of(_Chosen, rows)}")
     session.rows("""
         create or replace table chosen_verdicts as
@@ -152,7 +149,7 @@ _CAUSES = """
     select
         dataset, rule, variant, camera,
         arg_max(severity, weight) as severity,
-        coalesce(list(distinct episode_index order by episode_index) filter (episode_index is not null), []) as episodes,
+        list_sort(list_distinct(list(episode_index))) as episodes,
         first(message order by weight desc, episode_index, start_frame, message) as example,
         any_value(remedy) as remedy
     from shown

@@ -35,9 +35,7 @@ def write_relation(relation: duckdb.DuckDBPyRelation, path: Path, file_format: s
     )
     try:
         with replacing(path) as draft:
-            copy = (
-                f"copy (select {columns} from result) to {literal(str(draft))} ({_COPY_OPTIONS[file_format]})"
-            )
+            copy = f"copy (select {columns} from result) to {literal(str(draft))} ({_COPY_OPTIONS[file_format]})"
             relation.query("result", copy)
     except FileNotFoundError:
         raise

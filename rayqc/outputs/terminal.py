@@ -57,20 +57,11 @@ def counted(count: int, noun: str) -> str:
 
 
 def duration(hours: float) -> str:
-    return (
-        f"{hours:,.1f} h"
-        if hours >= 1
-        else f"{hours * 60:.1f} min"
-        if hours * 60 >= 1
-        else f"{hours * 3600:.0f} s"
-    )
+    return f"{hours:,.1f} h" if hours >= 1 else f"{hours * 60:.1f} min" if hours * 60 >= 1 else f"{hours * 3600:.0f} s"
 
 
 def ranges(numbers: Iterable[int], most: int = 6) -> str:
-    runs = [
-        [number for _, number in run]
-        for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
-    ]
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
     shown = [str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs[:most]]
     return ", ".join(shown) + (", ..." if len(runs) > most else "")
 
@@ -106,18 +97,12 @@ def print_audit(audit: Audit, *, shows_changes: bool = False) -> None:
 
 
 def _print_dataset(out: Console, dataset: DatasetSummary) -> None:
-    out.print(
-        Text.assemble(plain(dataset.dataset, "bold"), "  ", plain(dataset.source, "dim")), soft_wrap=True
-    )
-    counts = [
-        Text(f"{count:,} {status}", _COLOURS[status]) for status, count in dataset.statuses.items() if count
-    ]
+    out.print(Text.assemble(plain(dataset.dataset, "bold"), "  ", plain(dataset.source, "dim")), soft_wrap=True)
+    counts = [Text(f"{count:,} {status}", _COLOURS[status]) for status, count in dataset.statuses.items() if count]
     usable = f"Usable: {duration(dataset.usable_hours)} of {duration(dataset.total_hours)}"
     if dataset.total_hours < 1:
         usable += f" ({dataset.usable_hours:.3f} h)"
-    unselected = (
-        f" ({dataset.unselected_episodes:,} more not selected)" if dataset.unselected_episodes else ""
-    )
+    unselected = f" ({dataset.unselected_episodes:,} more not selected)" if dataset.unselected_episodes else ""
     episodes = f". {counted(len(dataset.verdicts), 'episode')}{unselected}{': ' if counts else ''}"
     out.print(indented(Text.assemble(usable, episodes, Text(", ").join(counts), ".")))
     if dataset.loader_note:
@@ -132,9 +117,7 @@ def _print_dataset(out: Console, dataset: DatasetSummary) -> None:
             explained.add(cause.rule)
         out.print(indented(causes))
         if len(dataset.causes) > _CAUSES:
-            out.print(
-                f"  ... and {counted(len(dataset.causes) - _CAUSES, 'lesser cause')} in the findings view."
-            )
+            out.print(f"  ... and {counted(len(dataset.causes) - _CAUSES, 'lesser cause')} in the findings view.")
         out.print()
     for skipped in dataset.not_checked:
         rules = ", ".join(skipped.rules) if len(skipped.rules) <= 5 else f"{len(skipped.rules)} rules"
@@ -167,9 +150,7 @@ def _print_verdicts(out: Console, verdicts: Sequence[Verdict]) -> None:
         ]
         if is_flagged:
             has_time = verdict.start_ns is not None and verdict.end_ns is not None
-            time = (
-                f"{(verdict.start_ns or 0) / 1e9:.1f}-{(verdict.end_ns or 0) / 1e9:.1f} s" if has_time else ""
-            )
+            time = f"{(verdict.start_ns or 0) / 1e9:.1f}-{(verdict.end_ns or 0) / 1e9:.1f} s" if has_time else ""
             cells += [plain(short_camera(verdict.camera)), plain(time), plain(", ".join(verdict.reasons))]
         grid.add_row(*cells)
     out.print(indented(grid))
@@ -208,9 +189,7 @@ def _next_commands(audit: Audit) -> list[str]:
     lake = lake_option(audit.lake)
     if audit.run and audit.run.shard:
         return (
-            [f"Shard {audit.run.shard} is measured. When all are, run: rayqc judge{lake}"]
-            if not audit.errors
-            else []
+            [f"Shard {audit.run.shard} is measured. When all are, run: rayqc judge{lake}"] if not audit.errors else []
         )
     rule = next(
         (cause.rule for dataset in audit.datasets for cause in dataset.causes if cause.severity != "info"),

@@ -69,9 +69,7 @@ class WorkerActor:
             return {"outcome": [b""], "complaint": [self._complaint]}
         self._armed_at = 0.0
         try:
-            outcomes = [
-                outcome for item in block["batch"].to_pylist() for outcome in self._run(pickle.loads(item))
-            ]
+            outcomes = [outcome for item in block["batch"].to_pylist() for outcome in self._run(pickle.loads(item))]
         finally:
             faulthandler.cancel_dump_traceback_later()
         return {"outcome": [pickle.dumps(outcomes)], "complaint": [""]}
@@ -87,6 +85,4 @@ class WorkerActor:
                 yield self._worker.run(alone)
                 ray.get(self._tries.finish.remote(first.key))
             else:
-                yield Outcome(
-                    failures={record.key: f"{record.path}: {WORKER_LOST}" for record in alone.records}
-                )
+                yield Outcome(failures={record.key: f"{record.path}: {WORKER_LOST}" for record in alone.records})

@@ -44,7 +44,9 @@ def check_nodes(expected: Expectations) -> None:
         try:
             from rayqc.pipeline.nodes import complaint
         except ImportError as error:
-            return f"Node {socket.gethostname()} cannot import rayqc ({error}). Install the driver's wheel on every node"
+            return (
+                f"Node {socket.gethostname()} cannot import rayqc ({error}). Install the driver's wheel on every node"
+            )
         try:
             return complaint(expected)
         except StorageError as error:
@@ -53,9 +55,7 @@ def check_nodes(expected: Expectations) -> None:
     task: Any = ray.remote(num_cpus=0, max_retries=0)(ask)
     nodes = [node["NodeID"] for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU")]
     asked = [task.options(label_selector={"ray.io/node-id": node}).remote() for node in nodes]
-    answered, silent = (
-        ray.wait(asked, num_returns=len(asked), timeout=_ANSWER_WITHIN_S) if asked else ([], [])
-    )
+    answered, silent = ray.wait(asked, num_returns=len(asked), timeout=_ANSWER_WITHIN_S) if asked else ([], [])
     for question in silent:
         ray.cancel(question)
     for answer in answered:

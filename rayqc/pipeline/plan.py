@@ -49,15 +49,9 @@ def _file_key(source: Source, table: str, path: str, *parameters: object) -> int
 def _container_records(source: Source) -> Iterator[Record]:
     filmed = {camera.key for camera in source.dataset.cameras if camera.dtype == "video"}
     for path in sorted(
-        {
-            clip.path
-            for clip in source.dataset.clips
-            if clip.path and clip.is_present and clip.camera in filmed
-        }
+        {clip.path for clip in source.dataset.clips if clip.path and clip.is_present and clip.camera in filmed}
     ):
-        yield Record(
-            "containers", _file_key(source, "containers", path), path, source.files[path], _SECONDS_PER_FILE
-        )
+        yield Record("containers", _file_key(source, "containers", path), path, source.files[path], _SECONDS_PER_FILE)
 
 
 def _frame_records(source: Source, levels: Levels) -> Iterator[FrameRecord]:
@@ -94,9 +88,7 @@ def catalog_row(source: Source, records: Iterable[Record], selected_cameras: lis
         else PlannedRecord(record.key, record.table, record.path)
         for record in records
     ]
-    named = {clip.path for clip in source.dataset.clips} | {
-        episode.data_path for episode in source.dataset.episodes
-    }
+    named = {clip.path for clip in source.dataset.clips} | {episode.data_path for episode in source.dataset.episodes}
     absent = sorted(path for path in named if path and path not in source.files)
     return CatalogRow(source.dataset, selected_cameras, planned, absent)
 

@@ -23,9 +23,7 @@ class Progress:
             from rich.console import Console
 
             columns = ("Measuring", progress.BarColumn(), "{task.description}")
-            self._bar = progress.Progress(
-                *columns, console=Console(stderr=True), transient=True, refresh_per_second=4
-            )
+            self._bar = progress.Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4)
             self._task = self._bar.add_task(f"0 of {total_frames:,} frames", total=total_frames)
 
     def __enter__(self) -> Self:

@@ -59,18 +59,14 @@ class RayEngine:
             for block in results.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
                 for row in block.to_pylist():
                     for outcome in (
-                        [Outcome(fatal=row["complaint"])]
-                        if row["complaint"]
-                        else pickle.loads(row["outcome"])
+                        [Outcome(fatal=row["complaint"])] if row["complaint"] else pickle.loads(row["outcome"])
                     ):
                         progress.advance(outcome.frames)
                         yield outcome
         except ray.exceptions.ObjectLostError:
             return
         except (ray.exceptions.RayError, ConnectionError) as error:
-            raise RayqcError(
-                f"Ray could not run the workers: {str(error).strip().splitlines()[-1]}"
-            ) from error
+            raise RayqcError(f"Ray could not run the workers: {str(error).strip().splitlines()[-1]}") from error
 
 
 @contextmanager

@@ -11,9 +11,7 @@ from pathlib import Path
 
 from rayqc.errors import RayqcError
 
-ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"
-)
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
 
 # Ray reads these when it is imported.
 _QUIET = {
@@ -25,6 +23,10 @@ _QUIET = {
 _LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 # Only records travel through the object store, so it needs little more than Ray's minimum.
 _OBJECT_STORE_BYTES = 256 << 20
+
+
+def is_in_ray_job() -> bool:
+    return "RAY_JOB_CONFIG_JSON_ENV_VAR" in os.environ
 
 
 @contextmanager
@@ -64,7 +66,9 @@ def ray_session(address: str | None, cpus: int | None) -> Iterator[dict[str, str
         stack.enter_context(_environment(_QUIET | ({} if address else _LOOPBACK | ONE_THREAD)))
         import ray
 
-        stack.callback(ray.shutdown)
+        # Leaving would end a submitted job for Ray, which then deletes the folder that it runs in.
+        if not is_in_ray_job():
+            stack.callback(ray.shutdown)
         if address:
             with _muted():
                 _join(address)
@@ -74,9 +78,7 @@ def ray_session(address: str | None, cpus: int | None) -> Iterator[dict[str, str
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="rayqc-")))
         (home / "ray_bootstrap_config.yaml").write_text("{}")
         real_home = str(Path.home())
-        stack.enter_context(
-            _environment({"RAY_AUTH_TOKEN": os.environ.get("RAY_AUTH_TOKEN") or secrets.token_hex(32)})
-        )
+        stack.enter_context(_environment({"RAY_AUTH_TOKEN": os.environ.get("RAY_AUTH_TOKEN") or secrets.token_hex(32)}))
         with _environment({"HOME": str(home)}), _muted():
             _start(cpus)
         stack.callback(ray.shutdown)

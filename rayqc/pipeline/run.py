@@ -20,14 +20,13 @@ from rayqc.pipeline.progress import Progress
 from rayqc.pipeline.ray_engine import ray_engine
 from rayqc.pipeline.threads import ThreadEngine
 from rayqc.pipeline.worker import WORKER_LOST, Outcome
+from rayqc.storage import retries
 from rayqc.storage.location import Location
 
 EngineName = Literal["auto", "ray", "local"]
 
 # Starting Ray and its actors takes about ten seconds, which a smaller job never wins back.
 _RAY_FROM_CORE_SECONDS = 120
-# The storage clients retry each request. These rounds outlast what those retries did not.
-_PAUSES_BEFORE_ROUND_S = (0, 1, 4)
 
 
 class Engine(Protocol):
@@ -43,7 +42,7 @@ class Execution(Struct):
     engine: EngineName = "auto"
     address: str | None = None
     workers: int | None = None
-    stall_timeout_s: float = 300
+    stall_timeout_s: float = 600
     shows_progress: bool = False
 
 
@@ -64,8 +63,7 @@ def _start_engine(
 
 def _only(groups: list[Batch], is_wanted: Callable[[Record], bool]) -> list[Batch]:
     filtered = (
-        Batch(group.dataset, group.root, group.folder, list(filter(is_wanted, group.records)))
-        for group in groups
+        Batch(group.dataset, group.root, group.folder, list(filter(is_wanted, group.records))) for group in groups
     )
     return [group for group in filtered if group.records]
 
@@ -80,32 +78,29 @@ def unstored(lake: Location, groups: list[Batch]) -> list[Batch]:
 
 def run_records(execution: Execution, lake: Location, groups: list[Batch], manifest: Manifest) -> None:
     records = [record for group in groups for record in group.records]
-    frames = sum(
-        (record.clip.length or 0) / record.pieces for record in records if isinstance(record, FrameRecord)
-    )
+    frames = sum((record.clip.length or 0) / record.pieces for record in records if isinstance(record, FrameRecord))
     causes: dict[int, str] = {}
+    workers: set[str] = set()
     first_start, last_end = float("inf"), 0.0
     with (
         _start_engine(execution, lake, manifest.run_id, groups) as engine,
         Progress(round(frames), execution.shows_progress) as progress,
     ):
-        manifest.engine, manifest.workers = engine.name, engine.workers
-        for pause_s in _PAUSES_BEFORE_ROUND_S:
-            if not (
-                worth_trying := _only(groups, lambda record: WORKER_LOST not in causes.get(record.key, ""))
-            ):
+        manifest.engine = engine.name
+        for pause_s in retries.PAUSES_S:
+            if not (worth_trying := _only(groups, lambda record: WORKER_LOST not in causes.get(record.key, ""))):
                 break
             time.sleep(pause_s)
             with closing(engine.run(split_batches(worth_trying, engine.workers), progress)) as outcomes:
                 for outcome in outcomes:
                     if outcome.fatal:
-                        raise RayqcError(
-                            f"{outcome.fatal}. What was measured is kept, and the same command resumes."
-                        )
+                        raise RayqcError(f"{outcome.fatal}. What was measured is kept, and the same command resumes.")
                     causes.update(outcome.failures)
                     manifest.frames_decoded += outcome.frames
                     manifest.worker_s += outcome.ended_at - outcome.started_at
-                    if outcome.started_at:
+                    if outcome.worker:
+                        workers.add(outcome.worker)
+                        manifest.workers = len(workers)
                         first_start, last_end = (
                             min(first_start, outcome.started_at),
                             max(last_end, outcome.ended_at),

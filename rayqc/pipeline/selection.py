@@ -54,11 +54,7 @@ class Selection(Struct):
 
     def cameras_of(self, dataset: Dataset) -> list[str]:
         keys = [camera.key for camera in dataset.cameras]
-        return [
-            key
-            for key in keys
-            if self.cameras is None or any(names_camera(name, key) for name in self.cameras)
-        ]
+        return [key for key in keys if self.cameras is None or any(names_camera(name, key) for name in self.cameras)]
 
     def episodes_of(self, dataset: Dataset) -> set[int]:
         numbers = [episode.episode_index for episode in dataset.episodes]
@@ -76,9 +72,7 @@ class Selection(Struct):
         episodes, cameras = self.episodes_of(dataset), set(self.cameras_of(dataset))
         is_wanted: dict[str | None, bool] = {}
         for episode in dataset.episodes:
-            is_wanted[episode.data_path] = (
-                is_wanted.get(episode.data_path, False) or episode.episode_index in episodes
-            )
+            is_wanted[episode.data_path] = is_wanted.get(episode.data_path, False) or episode.episode_index in episodes
         for clip in dataset.clips:
             is_selected = clip.episode_index in episodes and clip.camera in cameras
             is_wanted[clip.path] = is_wanted.get(clip.path, False) or is_selected
@@ -86,9 +80,7 @@ class Selection(Struct):
 
         def is_selected_record(record: Record) -> bool:
             if isinstance(record, FrameRecord):
-                return (
-                    self.has_video and record.clip.episode_index in episodes and record.clip.camera in cameras
-                )
+                return self.has_video and record.clip.episode_index in episodes and record.clip.camera in cameras
             return is_wanted.get(record.path, takes_shared_files)
 
         return list(filter(is_selected_record, records))

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from secrets import token_hex
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -29,6 +30,7 @@ _FILE_MEASURERS: dict[str, Callable[..., pa.Table]] = {"containers": measure_con
 
 
 class Outcome(Struct):
+    worker: str = ""
     started_at: float = 0.0
     ended_at: float = 0.0
     frames: int = 0
@@ -44,6 +46,7 @@ class StopError(Exception):
 class Worker:
     def __init__(self, lake: Location, report: Callable[[int], None]) -> None:
         """`report` is told of decoded frames, and of none as a sign of life."""
+        self._id = token_hex(8)
         self._lake = lake
         self._report = report
         self._meters: dict[Levels, FrameMeter] = {}
@@ -51,7 +54,7 @@ class Worker:
 
     def run(self, batch: Batch) -> Outcome:
         table = TABLES[batch.records[0].table]
-        outcome = Outcome(time.time())
+        outcome = Outcome(self._id, time.time())
         footer = Footer(table.version, {})
         tables = [arrow_schema(table.row).empty_table()]
         failed_files: dict[str, str] = {}

@@ -46,9 +46,7 @@ def list_local(folder: str, depth: int | None) -> list[tuple[str, FileInfo]]:
     return found
 
 
-def _walk(
-    folder: str, prefix: str, entered: tuple[Path, ...], depth: int | None
-) -> Iterator[tuple[str, FileInfo]]:
+def _walk(folder: str, prefix: str, entered: tuple[Path, ...], depth: int | None) -> Iterator[tuple[str, FileInfo]]:
     try:
         entries = list(os.scandir(folder))
     except (FileNotFoundError, NotADirectoryError, PermissionError):
@@ -70,11 +68,6 @@ def list_remote(filesystem: Any, folder: str, depth: int | None) -> list[tuple[s
     found = []
     for path, details in filesystem.find(folder, maxdepth=depth, detail=True).items():
         name = path.lstrip("/")[len(folder.lstrip("/")) + 1 :]
-        if (
-            name
-            and not name.endswith("/")
-            and "/." not in f"/{name}"
-            and (info := FileInfo.of_remote(details))
-        ):
+        if name and not name.endswith("/") and "/." not in f"/{name}" and (info := FileInfo.of_remote(details)):
             found.append((name, info))
     return found

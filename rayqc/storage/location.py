@@ -63,8 +63,11 @@ class Location:
     def _remote(self) -> tuple[Any, str]:
         import fsspec
 
-        with self._reaching(""):
-            return fsspec.url_to_fs(self.url)
+        try:
+            # Other runs change a lake at any time, so S3's listings are never cached.
+            return fsspec.url_to_fs(self.url, **({"use_listings_cache": False} if self.url.startswith("s3") else {}))
+        except (ImportError, ValueError) as error:
+            raise RayqcError(f"{self.url}: {error}") from error
 
     @property
     def filesystem(self) -> Any:
@@ -98,9 +101,7 @@ class Location:
         prefix = f"{relative}/" if relative else ""
         with suppress(FileNotFoundError), self._reaching(relative):
             folder = self.path(relative)
-            found = (
-                list_local(folder, depth) if self.is_local else list_remote(self.filesystem, folder, depth)
-            )
+            found = list_local(folder, depth) if self.is_local else list_remote(self.filesystem, folder, depth)
             return {prefix + name: info for name, info in sorted(found)}
         return {}
 

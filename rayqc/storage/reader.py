@@ -48,9 +48,7 @@ class FileReader(io.RawIOBase):
     def read(self, size: int = -1) -> bytes:
         end = self.size if size < 0 else min(self.size, self._position + size)
         offset = self._position - self._block_start
-        content = (
-            self._block[offset : end - self._block_start] if offset >= 0 and end > self._position else b""
-        )
+        content = self._block[offset : end - self._block_start] if offset >= 0 and end > self._position else b""
         start = self._position + len(content)
         if start < end:
             self._fetch(start, end - start)
@@ -63,9 +61,7 @@ class FileReader(io.RawIOBase):
         if start != self._block_start + len(self._block):
             self._bytes_in_sequence = 0
         if self._reads_ahead:
-            size = max(
-                size, _SMALLEST_FETCH, min(self._bytes_in_sequence // _READ_AHEAD_SHARE, _LARGEST_FETCH)
-            )
+            size = max(size, _SMALLEST_FETCH, min(self._bytes_in_sequence // _READ_AHEAD_SHARE, _LARGEST_FETCH))
         size = min(size, self.size - start)
         try:
             self._raw.seek(start)

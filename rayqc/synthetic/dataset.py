@@ -53,9 +53,7 @@ def generate(
     takes = []
     for number, length in enumerate(lengths):
         random = np.random.default_rng([seed, number])
-        takes.append(
-            _Take(*trajectories(random, length, fps, styles[number % len(styles)]), Scene(random, size))
-        )
+        takes.append(_Take(*trajectories(random, length, fps, styles[number % len(styles)]), Scene(random, size)))
 
     def film(camera: str) -> list[statistics.Statistics]:
         return _film(root, camera, takes, faults, fps, encoding)
@@ -73,10 +71,7 @@ def generate(
         scalars = bookkeeping(number, first_row, np.full(len(take.state), task), fps)
         tables.append(
             pa.table(
-                {
-                    name: pa.FixedSizeListArray.from_arrays(v.ravel(), len(NAMES))
-                    for name, v in vectors.items()
-                }
+                {name: pa.FixedSizeListArray.from_arrays(v.ravel(), len(NAMES)) for name, v in vectors.items()}
                 | scalars
             )
         )
@@ -88,12 +83,10 @@ def generate(
     pq.write_table(pa.concat_tables(tables), root / data_path(0))
 
     features = {
-        name: {"dtype": "float32", "shape": [len(NAMES)], "names": NAMES}
-        for name in ("observation.state", "action")
+        name: {"dtype": "float32", "shape": [len(NAMES)], "names": NAMES} for name in ("observation.state", "action")
     }
     features |= {
-        PREFIX + camera: video_feature(*size, encoding.codec, encoding.pixel_format, fps)
-        for camera in cameras
+        PREFIX + camera: video_feature(*size, encoding.codec, encoding.pixel_format, fps) for camera in cameras
     }
     write_metadata(root, ROBOT_TYPE, fps, features, TASKS[: len(lengths)], episodes)
     return root
@@ -111,9 +104,7 @@ def _film(
     found = []
     with VideoJoiner(root / video_path(PREFIX + camera, 0), fps) as video:
         for number, take in enumerate(takes):
-            own = [
-                fault for fault in faults if (fault.episode_index, fault.camera) == (number, PREFIX + camera)
-            ]
+            own = [fault for fault in faults if (fault.episode_index, fault.camera) == (number, PREFIX + camera)]
             sample: list[Picture] = []
             video.append_pictures(sampling(plant(take.scene.film(camera, take.state), own), sample), encoding)
             found.append(statistics.of_pictures(sample))

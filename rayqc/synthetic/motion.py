@@ -10,9 +10,7 @@ Style = Literal["together", "turns", "left", "right"]
 
 SIDES = ("left", "right")
 JOINTS = 6
-NAMES = [
-    f"{side}_{part}.pos" for side in SIDES for part in (*(f"joint_{n}" for n in range(JOINTS)), "gripper")
-]
+NAMES = [f"{side}_{part}.pos" for side in SIDES for part in (*(f"joint_{n}" for n in range(JOINTS)), "gripper")]
 
 _REACH_RAD = np.array([0.45, 0.4, 0.4, 0.35, 0.3, 0.3])
 _LAG_S = 0.1

@@ -36,9 +36,7 @@ class Scene:
             # Four fractional bits keep slow motion smooth.
             points = np.rint(_skeleton(side, joints) * scale * 16).astype(np.int32)
             for colour, thickness in (((40, 40, 45), 44), ((225, 225, 220), 30)):
-                cv2.polylines(
-                    picture, [points], False, colour, max(1, round(thickness * scale[0])), cv2.LINE_AA, 4
-                )
+                cv2.polylines(picture, [points], False, colour, max(1, round(thickness * scale[0])), cv2.LINE_AA, 4)
         return picture
 
     def _wrist_view(self, side: str, joints: Signal) -> Picture:
@@ -63,9 +61,7 @@ def _skeleton(side: str, joints: Signal) -> Signal:
 
 
 def _draw_table(random: np.random.Generator) -> Picture:
-    grain = cv2.resize(
-        random.normal(0, 7, (150, 30, 1)).astype(np.float32), _TABLE_SIZE, interpolation=cv2.INTER_CUBIC
-    )
+    grain = cv2.resize(random.normal(0, 7, (150, 30, 1)).astype(np.float32), _TABLE_SIZE, interpolation=cv2.INTER_CUBIC)
     table = np.clip(np.array([105, 140, 170], np.float32) + grain[..., None], 0, 255).astype(np.uint8)
     for _ in range(170):
         centre, size = random.uniform((0, 0), _TABLE_SIZE), random.uniform(14, 70, 2)

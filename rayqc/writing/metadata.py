@@ -116,10 +116,7 @@ def write_metadata(
         "features": features | standard,
     }
     overall = {
-        feature: {
-            name: value.tolist()
-            for name, value in combined([e.statistics[feature] for e in episodes]).items()
-        }
+        feature: {name: value.tolist() for name, value in combined([e.statistics[feature] for e in episodes]).items()}
         for feature in episodes[0].statistics
     }
     episode_file = root / v3.EPISODES / "chunk-000" / "file-000.parquet"

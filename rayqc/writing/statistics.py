@@ -34,9 +34,7 @@ def of_pictures(pictures: Sequence[NDArray[np.uint8]]) -> Statistics:
         "mean": mean,
         "std": np.sqrt((shares * (levels - mean[:, None]) ** 2).sum(1)),
     } | {name: levels[(shares.cumsum(1) >= share).argmax(1)] for name, share in QUANTILES.items()}
-    return {name: value.reshape(3, 1, 1) for name, value in statistics.items()} | {
-        "count": np.array([len(pictures)])
-    }
+    return {name: value.reshape(3, 1, 1) for name, value in statistics.items()} | {"count": np.array([len(pictures)])}
 
 
 def combined(episodes: Sequence[Statistics]) -> Statistics:

@@ -56,9 +56,7 @@ def encode(
         stream = container.add_stream(encoding.encoder, frame_rate(fps), options=encoding.options)
         assert isinstance(stream, av.VideoStream)
         for picture in pictures:
-            frame = (
-                av.VideoFrame.from_ndarray(picture, "bgr24") if isinstance(picture, np.ndarray) else picture
-            )
+            frame = av.VideoFrame.from_ndarray(picture, "bgr24") if isinstance(picture, np.ndarray) else picture
             if not count:
                 stream.width, stream.height, stream.pix_fmt = frame.width, frame.height, encoding.pixel_format
                 # x264's output depends on its thread count, and planted faults must repeat exactly.
@@ -104,9 +102,7 @@ class VideoJoiner:
         """`packets` start on a keyframe and refer to no frame outside them."""
         if self._stream is None:
             self._stream = self._container.add_stream_from_template(source, opaque=True)
-            self._stream.time_base = Fraction(
-                1, self._rate.numerator * (1 if self._rate.numerator > 10_000 else 512)
-            )
+            self._stream.time_base = Fraction(1, self._rate.numerator * (1 if self._rate.numerator > 10_000 else 512))
             # Every run shares one delay, so that decoding times keep rising across the joins.
             self._delay = _REORDER_DELAY if source.codec_context.has_b_frames else 0
         shown_as = np.argsort(np.argsort([packet.pts or 0 for packet in packets], kind="stable")).tolist()
