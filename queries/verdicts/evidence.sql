@@ -10,7 +10,8 @@ with cameras_of_episode as (
             when 'unreadable' then 'a video is unreadable'
         end) as file_lack,
         bool_or(state = 'unmeasured' and not is_depth) as is_undecoded,
-        bool_or(state = 'unmeasured' and indexed_frames is null) as is_unindexed,
+        bool_or(state = 'unmeasured' and indexed_frames is null and not is_embedded) as is_unindexed,
+        bool_and(is_embedded) as is_only_embedded,
         bool_and(is_depth) as is_only_depth
     from clips
     group by dataset, episode_index
@@ -21,9 +22,28 @@ lacks as (
         dataset,
         episode_index,
         if(is_only_depth is null, 'there is no camera', file_lack) as camera_lack,
+        case
+            when rows.state is null then 'there are no rows'
+            when rows.state = 'absent' then 'a data file is absent'
+            when rows.state = 'unreadable' then 'a data file is unreadable'
+            when rows.state = 'unmeasured' then 'a data file is not read'
+            when rows.state = 'empty' then 'the episode has no rows'
+        end as rows_lack,
+        coalesce(rows_lack, if(rows.has_timestamps, null, 'the rows have no timestamps')) as timestamps_lack,
+        coalesce(camera_lack, if(is_unindexed, 'a video is not indexed', null), if(is_only_embedded, 'pictures are not in videos', null)) as container_lack,
+        if(declared.is_lerobot, null, 'there is no LeRobot metadata') as metadata_lack,
         {
             'nothing': null::varchar,
-            'container': coalesce(camera_lack, if(is_unindexed, 'a video is not indexed', null)),
+            'metadata': metadata_lack,
+            'rows': rows_lack,
+            'timestamps': timestamps_lack,
+            'container': container_lack,
+            'lookup': coalesce(metadata_lack, container_lack, timestamps_lack),
+            'episode statistics': if(
+                dataset in (select dataset from stored_statistics group by dataset having count(distinct episode_index) >= 5),
+                null,
+                'fewer than five episodes have stored statistics'
+            ),
             'frames': coalesce(
                 camera_lack,
                 if(is_only_depth, 'not applicable to depth cameras', null),
@@ -31,7 +51,9 @@ lacks as (
             )
         } as lack
     from episodes
+    join declared_datasets as declared using (dataset)
     left join cameras_of_episode using (dataset, episode_index)
+    left join episode_rows as rows using (dataset, episode_index)
 )
 
 select dataset, episode_index, needs, lack

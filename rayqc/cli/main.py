@@ -87,6 +87,10 @@ def check(
     ] = None,
     camera: Annotated[str | None, Option(metavar="NAME", help="The camera of a lone video.")] = None,
     episode: Annotated[int | None, Option(min=0, max=10**15, metavar="N", help="The episode of a lone video.")] = None,
+    state: Annotated[Path | None, Option(metavar="FILE", help="A lone video's states: .parquet, .npy or .csv.")] = None,
+    lengths: Annotated[
+        str | None, Option(metavar="LIST", help="Rows per episode of --state, or a file of them.")
+    ] = None,
     output_format: Format = "text",
     fail_on: FailOn = "exclude",
 ) -> None:
@@ -107,6 +111,8 @@ def check(
         shard=shard,
         camera=camera,
         episode=episode,
+        state=state,
+        lengths=lengths,
         progress=True,
     )
     _finish(audit, output_format, fail_on)

@@ -1,6 +1,7 @@
 """`rayqc check`."""
 
 import os
+import pathlib
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext, suppress
 from datetime import UTC, datetime
@@ -18,8 +19,8 @@ from rayqc.errors import BadFileError, RayqcError, StorageError, unknown_name
 from rayqc.judging.config import Config, Overrides, Preset, load_config
 from rayqc.lake.catalog import write_catalog
 from rayqc.lake.runs import Manifest, write_manifest
-from rayqc.lake.store import DEFAULT_LAKE, new_id, open_store
-from rayqc.lake.tidy import tidy
+from rayqc.lake.store import DEFAULT_LAKE, new_id, open_store, partition
+from rayqc.lake.tidy import REBUILT, tidy
 from rayqc.outputs.summary import Audit
 from rayqc.pipeline.plan import Batch, catalog_row, group_records, plan_records
 from rayqc.pipeline.ray_session import is_in_ray_job
@@ -47,6 +48,8 @@ def check(
     shard: str | None = None,
     camera: str | None = None,
     episode: int | None = None,
+    state: Path | None = None,
+    lengths: str | Sequence[int] | None = None,
     progress: bool = False,
 ) -> Audit:
     """Measures what the lake lacks of `sources`, judges, and sums up. With `shard` it only measures."""
@@ -70,7 +73,9 @@ def check(
             raise RayqcError(
                 f"The lake {lake} would be inside {location}, which rayqc never writes to. Give another --lake."
             )
-    read, errors = _read_sources(locations, LooseOptions(camera, episode))
+    read, errors = _read_sources(
+        locations, LooseOptions(camera, episode, pathlib.Path(state) if state else None, lengths)
+    )
     selection.check_against([source.dataset for source in read])
 
     store = open_store(lake, create=True)
@@ -151,8 +156,17 @@ def _plan(
     for source in sources:
         records = plan_records(source, config.section("measure", source.dataset.name))
         write_catalog(lake, catalog_row(source, records, selection.cameras_of(source.dataset)))
-        selected += group_records(source, selection.records_of(source, records))
+        selected += group_records(source, selection.records_of(source, records), _rows_root(lake, source))
     work = unstored(lake, selected)
     manifest.records_planned = sum(len(group.records) for group in selected)
     manifest.records_reused = manifest.records_planned - sum(len(group.records) for group in work)
     return work
+
+
+def _rows_root(lake: Location, source: Source) -> Location:
+    if not source.rebuilt:
+        return source.root
+    folder = lake / partition(REBUILT, dataset=source.dataset.name)
+    for path, content in source.rebuilt.items():
+        folder.write(path, content)
+    return folder

@@ -11,7 +11,7 @@ from rayqc.datasets.model import Dataset, Feature, Source
 from rayqc.datasets.values import real, text, whole
 from rayqc.errors import BadFileError
 from rayqc.limits import MAX_EPISODES, MAX_FPS, MIN_FPS
-from rayqc.storage.listing import FileInfo
+from rayqc.storage.listing import is_hidden
 from rayqc.storage.location import Location
 
 STATISTICS = "meta/stats.json"
@@ -21,10 +21,11 @@ _LARGEST_LFS_POINTER = 200
 
 
 def read_lerobot(name: str, root: Location) -> Source:
-    metadata = Metadata(root, _list(root, "meta"))
+    metadata = Metadata(root, {})
+    _add_files(metadata, "meta")
     info = metadata.json(INFO) if INFO in metadata.files else {}
     if not info:
-        cause = metadata.problems[0].detail if metadata.problems else "it is empty"
+        cause = metadata.problems[-1].detail if metadata.is_damaged(INFO) else "it is empty"
         raise BadFileError(f"{root}/{INFO} cannot be read: {cause}.")
     if str(info.get("storage_format")).lower() == "lance":
         raise BadFileError(f"{root} is stored in Lance format, which is not supported. Audit its Parquet and MP4 form.")
@@ -52,7 +53,7 @@ def read_lerobot(name: str, root: Location) -> Source:
     )
     folders = {match[1] for template in templates if (match := re.match(r"(?:\./)?(\w[\w-]*)/", template))}
     for folder in sorted((folders | {"data", "videos"}) - {"meta"}):
-        metadata.files |= _list(root, folder)
+        _add_files(metadata, folder)
 
     layout = Layout(dataset, *templates, metadata)
     if reader is v3:
@@ -73,13 +74,17 @@ def read_lerobot(name: str, root: Location) -> Source:
     return Source(dataset, root, metadata.files, layout.data.candidates.paths, statistics_files)
 
 
-def _list(root: Location, folder: str) -> dict[str, FileInfo]:
-    def is_lfs_pointer(path: str, info: FileInfo) -> bool:
+def _add_files(metadata: Metadata, folder: str) -> None:
+    for path, info in metadata.root.list_files(folder, with_hidden=True).items():
         # What a clone without git-lfs leaves in a large file's place: the file itself is absent.
-        is_tiny = info.size < _LARGEST_LFS_POINTER and not path.endswith((".json", ".jsonl"))
-        return is_tiny and not info.is_denied and root.read(path).startswith(b"version https://git-lfs")
-
-    return {path: info for path, info in root.list_files(folder).items() if not is_lfs_pointer(path, info)}
+        may_be_pointer = (
+            info.size < _LARGEST_LFS_POINTER and not info.is_denied and not path.endswith((".json", ".jsonl"))
+        )
+        if is_hidden(path):
+            if re.fullmatch(r"(data|meta/episodes)/[^/]+/[^/]+\.parquet", path):
+                metadata.note("hidden-file", path, "it is hidden, as the ._ files of macOS are, and is no table")
+        elif not (may_be_pointer and metadata.root.read(path).startswith(b"version https://git-lfs")):
+            metadata.files[path] = info
 
 
 def _version(info: dict[str, Any], metadata: Metadata) -> str:

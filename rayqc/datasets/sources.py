@@ -3,10 +3,12 @@
 import os
 import posixpath
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
+from rayqc.datasets.boundaries import attach_state
 from rayqc.datasets.features import INFO
 from rayqc.datasets.lerobot import read_lerobot
 from rayqc.datasets.loose import read_loose
@@ -25,6 +27,8 @@ class LooseOptions(Struct, frozen=True):
 
     camera: str | None = None
     episode: int | None = None
+    state: Path | None = None
+    lengths: str | Sequence[int] | None = None
 
 
 def find_source(text: str | os.PathLike[str]) -> Location:
@@ -66,6 +70,15 @@ def identity(source: str) -> str:
 
 
 def read_source(name: str, location: Location, options: LooseOptions) -> Source:
+    if options.lengths is not None and options.state is None:
+        raise RayqcError("--lengths parts the rows of a state table into episodes. Give that table with --state.")
+    source = _read(name, location, options)
+    if options.state is not None:
+        attach_state(source, options.state, options.lengths)
+    return source
+
+
+def _read(name: str, location: Location, options: LooseOptions) -> Source:
     if location.file_info(INFO):
         if options != LooseOptions():
             raise RayqcError(

@@ -83,9 +83,7 @@ def stored_table(snapshot: Snapshot, name: str) -> str:
 def stored_catalog(snapshot: Snapshot) -> str:
     paths = [catalog.path for catalog in snapshot.catalogs.values()]
     files = file_list(snapshot.lake, paths)
-    scans = [
-        f"select * from read_parquet({files}, hive_partitioning = false, union_by_name = true)"
-    ]
+    scans = [f"select * from read_parquet({files}, hive_partitioning = false, union_by_name = true)"]
     return _with_all_columns(CatalogRow, (), scans if paths else [])
 
 

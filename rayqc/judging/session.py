@@ -53,7 +53,6 @@ class Session:
         snapshot, config = self.snapshot, self.config
         views: dict[str, Callable[[], str]] = {
             **{f"stored_{name}": partial(relations.stored_table, snapshot, name) for name in TABLES},
-            "stored_catalog": partial(relations.stored_catalog, snapshot),
             "stored_failures": partial(relations.stored_failures, snapshot),
             "unusual_records": partial(relations.unusual_records, snapshot),
             "rules": partial(relations.rules, config),
@@ -65,6 +64,9 @@ class Session:
             views |= {name: partial(self._saved_view, saved, name) for name in saved.views}
         for name, body in views.items():
             self._makers[name] = partial(self._create_view, name, body)
+        self._makers["stored_catalog"] = lambda: self._execute(
+            f"create table stored_catalog as {relations.stored_catalog(snapshot)}", "Reading the catalog"
+        )
         self._makers["rule_findings"] = lambda: self._run_script(
             f"create view rule_findings as {relations.all_findings(config)}", "The rules' columns"
         )

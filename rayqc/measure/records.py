@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from rayqc.datasets.model import Clip, Feature
+from rayqc.datasets.model import Clip
 from rayqc.storage.listing import FileInfo
 
 Level = Annotated[int, Meta(ge=0, le=255)]
@@ -41,7 +41,6 @@ class FrameRecord(Record, gc=False):
 
 
 class RowsRecord(Record, gc=False):
-    features: list[Feature]
     fps: float
     default_episode: int | None
     """Whose rows they are, if the file has no episode_index column."""

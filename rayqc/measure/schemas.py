@@ -60,6 +60,76 @@ class ContainerRow(Struct):
     keyframes: list[Run]
 
 
+class Column(Struct):
+    name: str
+    type: str
+    """Of the values inside any lists."""
+    depth: int
+    is_too_wide: bool
+
+
+Values = list[Float32 | None] | None
+
+
+class FeatureSummary(Struct):
+    name: str
+    min_width: int
+    """-1 if a row is null."""
+    max_width: int
+    bad_rows: int
+    """Rows that hold a null, NaN or infinity. The statistics, one for each dimension, leave those values out."""
+    first_bad_row: int | None
+    last_bad_row: int | None
+    first_bad_dimension: int | None
+    min: Values
+    q01: Values
+    q10: Values
+    q50: Values
+    q90: Values
+    q99: Values
+    max: Values
+    mean: Values
+    std: Values
+
+
+class EpisodeRow(Struct):
+    """The rows that one data file holds of one episode. A break is the first row that is out of sequence."""
+
+    record_key: int
+    path: str
+    columns: list[Column]
+    episode_index: int
+    first_row: int
+    rows: int
+    is_contiguous: bool
+    frame_break_row: int | None
+    frame_break_value: float | None
+    first_index: int | None
+    index_break_row: int | None
+    index_break_value: float | None
+    has_timestamps: bool | None
+    first_s: float | None
+    last_s: float | None
+    min_step_s: float | None
+    max_step_s: float | None
+    max_grid_error_s: float | None
+    """How far a timestamp lies from row / fps, once the loader has made it a float32. Null if one is not finite."""
+    timestamps: list[float | None] | None
+    """Null where they are LeRobot's own, row / fps."""
+    task_indexes: list[int] | None
+    features: list[FeatureSummary]
+
+
+class StoredStatisticsRow(Struct):
+    record_key: int
+    episode_index: int | None
+    feature: str
+    min: Values
+    max: Values
+    mean: Values
+    std: Values
+
+
 class Table(NamedTuple):
     row: type
     version: int
@@ -71,4 +141,6 @@ class Table(NamedTuple):
 TABLES = {
     "frames": Table(FrameRow, 1, ("dataset", "camera"), is_small=False),
     "containers": Table(ContainerRow, 1),
+    "rows": Table(EpisodeRow, 1),
+    "statistics": Table(StoredStatisticsRow, 1),
 }

@@ -34,8 +34,9 @@ class Cause(Struct):
 
     rule: str
     variant: str | None
-    camera: str | None
+    cameras: list[str]
     severity: str
+    findings: int
     episodes: list[int]
     example: str
     remedy: str
@@ -147,15 +148,17 @@ _CAUSES = """
         select * from findings where episode_index is null
     )
     select
-        dataset, rule, variant, camera,
+        dataset, rule, variant,
+        list_sort(list_distinct(list(camera))) as cameras,
+        count(*) as findings,
         arg_max(severity, weight) as severity,
         list_sort(list_distinct(list(episode_index))) as episodes,
         first(message order by weight desc, episode_index, start_frame, message) as example,
         any_value(remedy) as remedy
     from shown
     where not is_waived
-    group by dataset, rule, variant, camera
-    order by max(weight) desc, len(episodes) desc, rule, variant, camera
+    group by dataset, rule, variant
+    order by max(weight) desc, len(episodes) desc, rule, variant
 """
 
 _SKIPPED = """

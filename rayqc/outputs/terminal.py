@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
@@ -71,10 +72,10 @@ def short_camera(camera: str | None) -> str:
 
 
 def lake_option(lake: str) -> str:
-    if lake == str(Path(DEFAULT_LAKE).absolute()):
-        return ""
-    is_below = Path(lake).is_relative_to(Path.cwd())
-    return f" --lake {shlex.quote(str(Path(lake).relative_to(Path.cwd())) if is_below else lake)}"
+    # By now Ray may have deleted the folder that a submitted job runs in.
+    with suppress(ValueError, FileNotFoundError):
+        lake = str(Path(lake).relative_to(Path.cwd()))
+    return "" if lake == DEFAULT_LAKE else f" --lake {shlex.quote(lake)}"
 
 
 def print_audit(audit: Audit, *, shows_changes: bool = False) -> None:
@@ -109,16 +110,7 @@ def _print_dataset(out: Console, dataset: DatasetSummary) -> None:
         out.print(indented(plain(dataset.loader_note, "red" if dataset.is_loadable is False else "")))
     out.print()
     _print_verdicts(out, dataset.verdicts)
-    if dataset.causes:
-        causes = table("severity", "cause", "episodes", "what, and what to do")
-        explained: set[str] = set()
-        for cause in dataset.causes[:_CAUSES]:
-            causes.add_row(*_cause_row(cause, is_explained=cause.rule in explained))
-            explained.add(cause.rule)
-        out.print(indented(causes))
-        if len(dataset.causes) > _CAUSES:
-            out.print(f"  ... and {counted(len(dataset.causes) - _CAUSES, 'lesser cause')} in the findings view.")
-        out.print()
+    _print_causes(out, dataset.causes)
     for skipped in dataset.not_checked:
         rules = ", ".join(skipped.rules) if len(skipped.rules) <= 5 else f"{len(skipped.rules)} rules"
         out.print(
@@ -159,17 +151,25 @@ def _print_verdicts(out: Console, verdicts: Sequence[Verdict]) -> None:
     out.print()
 
 
-def _cause_row(cause: Cause, is_explained: bool) -> list[Text]:
-    name = (
-        cause.rule
-        + (f" ({cause.variant})" if cause.variant else "")
-        + (f"\n{short_camera(cause.camera)}" if cause.camera else "")
-    )
-    which = ranges(cause.episodes, 3) + (f"\n({len(cause.episodes):,})" if len(cause.episodes) > 3 else "")
-    text = plain(cause.example)
-    if cause.severity != "info" and not is_explained:
-        text.append_text(plain(f"\n{cause.remedy}", "dim"))
-    return [plain(cause.severity), plain(name), plain(which or "dataset"), text]
+def _print_causes(out: Console, causes: Sequence[Cause]) -> None:
+    grid = table("severity", "cause", "episodes", "for example, and what to do")
+    explained: set[str] = set()
+    for cause in causes[:_CAUSES]:
+        name = cause.rule + (f" ({cause.variant})" if cause.variant else "")
+        cameras = (
+            ", ".join(map(short_camera, cause.cameras)) if len(cause.cameras) < 3 else f"{len(cause.cameras)} cameras"
+        )
+        which = ranges(cause.episodes, 3) + (f" ({len(cause.episodes):,})" if len(cause.episodes) > 9 else "")
+        text = plain(cause.example + (f" ({cause.findings - 1} more)" if cause.findings > 1 and not which else ""))
+        if cause.severity != "info" and cause.rule not in explained:
+            text.append_text(plain(f"\n{cause.remedy}", "dim"))
+            explained.add(cause.rule)
+        grid.add_row(plain(cause.severity), plain(f"{name}\n{cameras}".strip()), plain(which or "dataset"), text)
+    if causes:
+        out.print(indented(grid))
+        if len(causes) > _CAUSES:
+            out.print(f"  ... and {counted(len(causes) - _CAUSES, 'lesser cause')} in the findings view.")
+        out.print()
 
 
 def _print_changes(out: Console, changes: Sequence[Change]) -> None:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from rayqc.datasets.model import Source
 from rayqc.lake.catalog import CatalogRow, PlannedRecord
 from rayqc.lake.store import partition
-from rayqc.measure.records import FrameRecord, Levels, Record, key_of
+from rayqc.measure.records import FrameRecord, Levels, Record, RowsRecord, key_of
 from rayqc.measure.schemas import TABLES
 from rayqc.storage.location import Location
 
@@ -17,6 +17,7 @@ _USUAL_SIZE = (640, 480)
 _SECONDS_PER_PIXEL = 1e-3 / (640 * 480)
 _SECONDS_PER_FRAME = 5e-5
 _SECONDS_PER_FILE = 5e-3
+_SECONDS_PER_BYTE = 1e-8
 # A long episode is split by its own size alone, so that keys never depend on the worker count.
 _PIECE_S = 1.0
 
@@ -39,11 +40,26 @@ class Batch(Struct):
 
 def plan_records(source: Source, levels: Levels) -> list[Record]:
     """Everything that there is to measure, with each file's records together and in time order."""
-    return [*_container_records(source), *_frame_records(source, levels)]
+    return [*_table_records(source), *_container_records(source), *_frame_records(source, levels)]
 
 
 def _file_key(source: Source, table: str, path: str, *parameters: object) -> int:
     return key_of(table, TABLES[table].version, source.dataset.name, path, source.files[path], *parameters)
+
+
+def _table_records(source: Source) -> Iterator[Record]:
+    def cost_s(path: str) -> float:
+        return _SECONDS_PER_FILE + min(source.files[path].size * _SECONDS_PER_BYTE, _LONGEST_BATCH_S)
+
+    dataset = source.dataset
+    owners: dict[str | None, int | None] = {}
+    for episode in dataset.episodes:
+        owners[episode.data_path] = None if episode.data_path in owners else episode.episode_index
+    for path in source.data_files:
+        key = _file_key(source, "rows", path, dataset.fps, owners.get(path))
+        yield RowsRecord("rows", key, path, source.files[path], cost_s(path), dataset.fps, owners.get(path))
+    for path in source.episode_statistics_files:
+        yield Record("statistics", _file_key(source, "statistics", path), path, source.files[path], cost_s(path))
 
 
 def _container_records(source: Source) -> Iterator[Record]:
@@ -93,7 +109,7 @@ def catalog_row(source: Source, records: Iterable[Record], selected_cameras: lis
     return CatalogRow(source.dataset, selected_cameras, planned, absent)
 
 
-def group_records(source: Source, records: Iterable[Record]) -> list[Batch]:
+def group_records(source: Source, records: Iterable[Record], rows_root: Location) -> list[Batch]:
     """One batch for each folder of the lake that the records go to."""
 
     def folder_of(record: Record) -> tuple[str, str | None]:
@@ -103,11 +119,12 @@ def group_records(source: Source, records: Iterable[Record]) -> list[Batch]:
     return [
         Batch(
             name,
-            source.root,
+            rows_root if isinstance(listed[0], RowsRecord) else source.root,
             partition(table, dataset=name, **({} if camera is None else {"camera": camera})),
-            list(group),
+            listed,
         )
         for (table, camera), group in groupby(records, folder_of)
+        if (listed := list(group))
     ]
 
 

@@ -66,9 +66,7 @@ def ray_session(address: str | None, cpus: int | None) -> Iterator[dict[str, str
         stack.enter_context(_environment(_QUIET | ({} if address else _LOOPBACK | ONE_THREAD)))
         import ray
 
-        # Leaving would end a submitted job for Ray, which then deletes the folder that it runs in.
-        if not is_in_ray_job():
-            stack.callback(ray.shutdown)
+        stack.callback(ray.shutdown)
         if address:
             with _muted():
                 _join(address)

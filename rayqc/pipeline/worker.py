@@ -14,7 +14,9 @@ from rayqc.errors import BadFileError, StorageError
 from rayqc.lake.parts import Footer, write_part
 from rayqc.measure.containers import measure_container
 from rayqc.measure.records import FrameRecord, Levels, Record
+from rayqc.measure.rows import measure_rows
 from rayqc.measure.schemas import TABLES
+from rayqc.measure.stored_statistics import measure_stored_statistics
 from rayqc.pipeline.plan import Batch
 from rayqc.storage.location import Location
 from rayqc.storage.reader import FileReader
@@ -26,7 +28,11 @@ if TYPE_CHECKING:
 
 WORKER_LOST = "its worker died or hung on every try"
 
-_FILE_MEASURERS: dict[str, Callable[..., pa.Table]] = {"containers": measure_container}
+_FILE_MEASURERS: dict[str, Callable[..., pa.Table]] = {
+    "containers": measure_container,
+    "rows": measure_rows,
+    "statistics": measure_stored_statistics,
+}
 
 
 class Outcome(Struct):

@@ -39,6 +39,10 @@ class FileInfo(Struct, frozen=True, gc=False):
         return FileInfo(details["size"] or 0, str(version))
 
 
+def is_hidden(path: str) -> bool:
+    return path.rpartition("/")[2].startswith(".")
+
+
 def list_local(folder: str, depth: int | None) -> list[tuple[str, FileInfo]]:
     found = list(islice(_walk(folder, "", (Path(folder).resolve(),), depth), MAX_FILES + 1))
     if len(found) > MAX_FILES:
@@ -52,11 +56,9 @@ def _walk(folder: str, prefix: str, entered: tuple[Path, ...], depth: int | None
     except (FileNotFoundError, NotADirectoryError, PermissionError):
         return
     for entry in entries:
-        if entry.name.startswith("."):
-            continue
         if info := FileInfo.of_local(entry.path):
             yield prefix + entry.name, info
-        elif len(entered) != depth and Path(entry.path).is_dir():
+        elif len(entered) != depth and not is_hidden(entry.name) and Path(entry.path).is_dir():
             target = Path(entry.path).resolve()
             leads_back = any(earlier.is_relative_to(target) for earlier in entered)
             if not leads_back:
@@ -68,6 +70,11 @@ def list_remote(filesystem: Any, folder: str, depth: int | None) -> list[tuple[s
     found = []
     for path, details in filesystem.find(folder, maxdepth=depth, detail=True).items():
         name = path.lstrip("/")[len(folder.lstrip("/")) + 1 :]
-        if name and not name.endswith("/") and "/." not in f"/{name}" and (info := FileInfo.of_remote(details)):
+        if (
+            name
+            and not name.endswith("/")
+            and "/." not in "/" + name.rpartition("/")[0]
+            and (info := FileInfo.of_remote(details))
+        ):
             found.append((name, info))
     return found

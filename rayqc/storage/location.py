@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from rayqc.errors import RayqcError, StorageError
-from rayqc.storage.listing import FileInfo, list_local, list_remote
+from rayqc.storage.listing import FileInfo, is_hidden, list_local, list_remote
 from rayqc.storage.reader import FileReader, describe_failure
 
 _SECRET_IN_URL = re.compile(r"://[^/@]*:[^/@]*@|://[^?]*\?.*=")
@@ -96,13 +96,15 @@ class Location:
             return FileInfo.of_remote(self.filesystem.info(self.path(relative)))
         return None
 
-    def list_files(self, relative: str = "", depth: int | None = None) -> dict[str, FileInfo]:
-        """Every file below a folder, by its path from this location. Hidden ones are left out."""
+    def list_files(
+        self, relative: str = "", depth: int | None = None, *, with_hidden: bool = False
+    ) -> dict[str, FileInfo]:
+        """Every file below a folder, by its path from this location. Hidden folders are never entered."""
         prefix = f"{relative}/" if relative else ""
         with suppress(FileNotFoundError), self._reaching(relative):
             folder = self.path(relative)
             found = list_local(folder, depth) if self.is_local else list_remote(self.filesystem, folder, depth)
-            return {prefix + name: info for name, info in sorted(found)}
+            return {prefix + name: info for name, info in sorted(found) if with_hidden or not is_hidden(name)}
         return {}
 
     def open(self, relative: str, size: int) -> FileReader:

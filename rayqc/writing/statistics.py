@@ -38,10 +38,11 @@ def of_pictures(pictures: Sequence[NDArray[np.uint8]]) -> Statistics:
 
 
 def combined(episodes: Sequence[Statistics]) -> Statistics:
-    """Exact but for the quantiles, which are means of the episodes' own, weighted by their rows."""
+    """Exact but for the quantiles, for which LeRobot 0.7 takes the episodes' outermost."""
     stacked = {name: np.stack([episode[name] for episode in episodes]) for name in episodes[0]}
     weights = stacked["count"][:, 0]
-    means = {name: np.average(stacked[name], 0, weights) for name in ("mean", *QUANTILES)}
-    variance = np.average(stacked["std"] ** 2 + (stacked["mean"] - means["mean"]) ** 2, 0, weights)
-    extremes = {"min": stacked["min"].min(0), "max": stacked["max"].max(0)}
-    return extremes | means | {"std": np.sqrt(variance), "count": stacked["count"].sum(0)}
+    mean = np.average(stacked["mean"], 0, weights)
+    variance = np.average(stacked["std"] ** 2 + (stacked["mean"] - mean) ** 2, 0, weights)
+    lows = {name: stacked[name].min(0) for name in ("min", "q01", "q10", "q50")}
+    highs = {name: stacked[name].max(0) for name in ("q90", "q99", "max")}
+    return lows | highs | {"mean": mean, "std": np.sqrt(variance), "count": stacked["count"].sum(0)}

@@ -17,6 +17,11 @@ select
     'unmeasured' as kind,
     'medium' as severity,
     'stops' as loader_effect,
-    format('{} is absent from this copy.', coalesce(path, 'The video')) as message
+    format('{} is absent from this copy.', coalesce(path, 'The video of ' || camera)) as message
 from clips
 where state = 'absent' and not is_embedded
+union all
+select dataset, episode_index, null, path, 'data', 'unmeasured', 'medium', 'stops',
+    format('{} is absent from this copy.', coalesce(path, 'The data file'))
+from episode_rows
+where state = 'absent' and (is_listed or data_path is not null)

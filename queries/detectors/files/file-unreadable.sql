@@ -20,3 +20,14 @@ select
     format('{} cannot be read: {}.', path, error) as message
 from clips
 where state = 'unreadable'
+    -- Pictures in a data file that cannot be read at all are reported with it, below.
+    and (dataset, path) not in (select (dataset, path) from data_files where error is not null)
+union all
+select data_files.dataset, episode_rows.episode_index, null, data_files.path, 'data', 'unreadable', 'high',
+    if(data_files.is_seen_by_loader, 'stops', null),
+    format('{} cannot be read: {}.', data_files.path, error)
+        || if(data_files.is_seen_by_loader, ' It stops the official loader, and an episode list cannot help.', '')
+from data_files
+left join episode_rows
+    on data_files.dataset = episode_rows.dataset and data_files.path = episode_rows.path and state = 'unreadable'
+where error is not null

@@ -11,10 +11,14 @@ is_essential = true
 */
 with short as (
     select
-        *,
-        coalesce(covered_rows, indexed_frames) as frames
+        clips.* exclude (length),
+        coalesce(covered_rows, indexed_frames) as frames,
+        -- Rows that do not exist need no frame; row-count reports those.
+        least(clips.length, episode_rows.rows) as length
     from clips
-    where state in ('measured', 'unmeasured') and (frames < length or (frames = 0 and length is null))
+    left join episode_rows using (dataset, episode_index)
+    where clips.state in ('measured', 'unmeasured')
+        and (frames < least(clips.length, episode_rows.rows) or (frames = 0 and clips.length is null))
 ),
 
 neighbours as (
@@ -41,7 +45,7 @@ select
     episode_index,
     camera,
     path,
-    case when is_cut_short then 'cut short' when error is not null then 'damaged' else 'too few' end as variant,
+    case when is_cut_short then 'cut short' when error is not null or indexed_frames >= length then 'damaged' else 'too few' end as variant,
     'incomplete' as kind,
     'high' as severity,
     if(state = 'measured', coalesce(first_hole, end_of_frames, 0), frames) as start_frame,
@@ -50,8 +54,10 @@ select
     if(variant = 'too few', 'misleads', 'stops') as loader_effect,
     format('{} has frames for {} of {} rows', path, frames, coalesce(length::varchar, 'its')) || case variant
         when 'cut short' then format('; the file ends early, at {} bytes.', size_bytes)
-        when 'damaged' then format('; decoding failed: {}.', error)
+        when 'damaged' then format('; the others do not decode{}.', coalesce(': ' || error, ''))
         else '.'
-    end as message
+    end || coalesce(' ' || consequence, '') as message
 from short
 left join holes using (clip_id)
+left join (select dataset, episode_index, camera, consequence from episode_lookups) using (dataset, episode_index, camera)
+anti join (select * from rule_video_shifted where kind = 'incomplete') using (dataset, episode_index, camera)

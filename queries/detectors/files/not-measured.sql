@@ -19,3 +19,8 @@ select
     format('Not measured: {}.', coalesce(failure, path || ' has not been decoded')) as message
 from clips
 where state = 'unmeasured'
+union all
+select dataset, episode_index, null, path, if(failure is null, 'data', 'failed'), 'unmeasured', 'medium',
+    format('Not measured: {}.', coalesce(failure, 'the file with its rows has not been read'))
+from episode_rows
+where state = 'unmeasured'

@@ -3,6 +3,7 @@ create table video_files as
 select
     records.dataset,
     records.path,
+    records.record_key,
     records.is_stored as is_indexed,
     records.error,
     records.failure,

@@ -4,6 +4,7 @@ with runs as (
     select
         dataset,
         path,
+        record_key as file_key,
         tick_s,
         stored_frames,
         unnest(pts, max_depth := 2)
@@ -13,6 +14,7 @@ with runs as (
 select
     dataset,
     path,
+    file_key,
     position,
     least(count, stored_frames - position) as frames,
     first * tick_s as first_s,

@@ -4,10 +4,13 @@ select
     declared.name as dataset,
     declared.source,
     declared.version,
+    declared.version = 'v3.0' as is_v3,
+    declared.version <> 'videos' as is_lerobot,
     declared.fps,
     declared.robot_type,
     declared.total_episodes,
     declared.total_frames,
     declared.total_tasks,
-    declared.total_videos
+    declared.total_videos,
+    declared.annotated_episodes
 from stored_catalog

@@ -1,0 +1,48 @@
+/*
+summary = "A metadata file is absent or will not parse."
+explanation = """
+A recorder that was killed leaves its last episode file without a Parquet footer, and hand edits leave broken
+JSON. Everything that can be found without the file is still audited. A v3.0 episode that only the lost file
+described has no known place in the videos, and is excluded.
+
+A byte-order mark, an empty line in a JSONL file and a hidden ._ file do not trouble rayqc, but stop the
+official loader.
+"""
+remedy = """
+Restore the file, save it as plain UTF-8, or delete the hidden file. `rayqc export dataset` writes new
+metadata.
+"""
+needs = "metadata"
+is_essential = true
+*/
+with files as (
+    select dataset, version, code, path, detail
+    from problems
+    where code in ('absent', 'unparsable', 'encoding', 'blank-line') or (code = 'hidden-file' and version = 'v3.0')
+    union all
+    select dataset, version, 'unparsable', path, error
+    from records
+    join declared_datasets using (dataset)
+    where table_name = 'statistics' and error is not null and version <> 'v3.0'
+)
+
+select
+    dataset,
+    null::bigint as episode_index,
+    path,
+    code as variant,
+    if(code in ('absent', 'unparsable'), 'unreadable', 'defect') as kind,
+    case
+        when path in ('meta/modality.json', 'meta/tasks_annotated.parquet') then null
+        when (version, path) in (('v2.1', 'meta/stats.json'), ('v2.0', 'meta/episodes_stats.jsonl')) then null
+        else 'stops'
+    end as loader_effect,
+    if(kind = 'unreadable' and loader_effect is not null, 'high', 'medium') as severity,
+    format('{} {}: {}.', path, case code when 'absent' then 'is absent' when 'unparsable' then 'cannot be read' else 'stops the loader' end, detail) as message
+from files
+union all
+select dataset, episode_index, null, 'episode not listed', if(is_v3, 'unreadable', 'defect'), null, if(is_v3, 'high', 'medium'),
+    'No readable row of the episode table describes this episode.'
+from episodes
+join declared_datasets using (dataset)
+where not is_listed
