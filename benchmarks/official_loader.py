@@ -6,6 +6,7 @@ Prints one JSON line for each folder named: null if all is right, else the first
 import json
 import logging
 import os
+import random
 import sys
 import tempfile
 from pathlib import Path
@@ -26,7 +27,7 @@ def intended_prompts(root):
 
 def stored_marks(root):
     files = [path for path in sorted(root.glob("data/*/[!.]*.parquet")) if "stray" not in path.name]
-    return {tuple(mark) for path in files for mark in pq.read_table(path, columns=["mark"])["mark"].to_pylist()}
+    return [tuple(mark) for path in files for mark in pq.read_table(path, columns=["mark"])["mark"].to_pylist()]
 
 
 def shown_mark(picture):
@@ -40,7 +41,8 @@ def read_all(root, backend):
         "local/check", root=root, video_backend=backend, delta_timestamps={"mark": [0, 1 / info["fps"]]}
     )
     prompts, marks, seen = intended_prompts(root), stored_marks(root), []
-    for index in range(len(dataset)):
+    # Shuffled, as in training: read in order, torchcodec skips its search.
+    for index in random.Random(0).sample(range(len(dataset)), len(dataset)):
         item = dataset[index]
         own = tuple(dataset.hf_dataset[index]["mark"].tolist())
         later = sorted(mark for mark in marks if mark[0] == own[0] and mark > own)

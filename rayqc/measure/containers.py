@@ -26,6 +26,7 @@ def measure_container(file: FileReader, record: Record) -> pa.Table:
             height=decoder.height,
             tick_s=float(video.time_base),
             average_fps=float(stream.average_rate) if stream.average_rate else None,
+            base_fps=float(stream.base_rate) if stream.base_rate else None,
             usual_step_s=timeline.step * float(video.time_base),
             declared_frames=stream.frames or None,
             declared_duration_s=video.declared_duration_s,

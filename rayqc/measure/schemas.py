@@ -51,6 +51,8 @@ class ContainerRow(Struct):
     height: int
     tick_s: float
     average_fps: float | None
+    base_fps: float | None
+    """FFmpeg's guess at the rate of the grid that all frames lie on."""
     usual_step_s: float
     declared_frames: int | None
     declared_duration_s: float | None

@@ -1,9 +1,10 @@
 /*
 summary = "A shared video file is not as long as its episodes say, so they are out of step."
 explanation = """
-When a frame is lost or added inside a file, every episode from there on reads its neighbour's frames, without
-an error. Episodes are encoded one by one and so start on keyframes, which shows where the shift begins. Where
-the keyframes do not tell, each episode of a file that is a few frames short may be affected, and gets review.
+When a frame is lost or added inside a file, every episode from there on reads its neighbour's frames, without an
+error. Two things show where the shift begins: episodes are encoded one by one and so start on keyframes, and
+the picture cuts from one take to the next. Where neither tells, each episode of a file that is a few frames
+short may be affected, and gets review.
 
 A file that is much shorter was cut off, and only the episodes past its end are reported, by frames-missing.
 """
@@ -38,6 +39,8 @@ starts as (
         clips.path,
         episode_index,
         camera,
+        clip_id,
+        length,
         from_s,
         shift,
         file_end_s,
@@ -63,11 +66,29 @@ evidence as (
     group by dataset, path
 ),
 
-proven as (
-    select dataset, path, bool_and(is_keyframe[2]) as is_located
+by_keyframes as (
+    select dataset, path, any_value(first_misplaced_s) as misplaced_s
     from starts
     join evidence using (dataset, path)
     where from_s >= first_misplaced_s
+    group by dataset, path
+    having bool_and(is_keyframe[2])
+),
+
+cuts as (
+    -- A shifted episode holds the cut between two takes: `shift` frames after its start, or before its end.
+    select starts.dataset, path, if(shift < 0, next_from_s, from_s) as misplaced_s
+    from frame_metrics
+    join starts using (clip_id)
+    where abs(shift) < length
+    group by starts.dataset, path, clip_id, misplaced_s
+    having max(mad) filter (frame_index = (length + shift) % length)
+        > 1.5 * max(mad) filter (frame_index <> (length + shift) % length)
+),
+
+located as (
+    select dataset, path, min(misplaced_s) as misplaced_s, true as is_located
+    from (from by_keyframes union all from cuts)
     group by dataset, path
 )
 
@@ -80,17 +101,18 @@ select
     if(is_located, 'incomplete', 'defect') as kind,
     if(is_located, 'high', 'medium') as severity,
     'misleads' as loader_effect,
-    format('{} ends at {:.3f} s, and its episodes at {:.3f} s: {} frames {}. ', path, file_end_s, described_s, abs(shift), if(shift < 0, 'short', 'over'))
+    format('{} ends at {:.3f} s, and its episodes at {:.3f} s: {} by {} {}. ', path, file_end_s, described_s,
+        if(shift < 0, 'short', 'over'), abs(shift), if(abs(shift) = 1, 'frame', 'frames'))
         || if(
             is_located,
-            format('Every episode from {:.3f} s on is shifted.', first_misplaced_s),
+            format('Every episode from {:.3f} s on is shifted.', misplaced_s),
             'Every episode from the lost frame on is shifted, and the file does not show where that is.'
         ) as message
 from starts
 join evidence using (dataset, path)
-left join proven using (dataset, path)
+left join located using (dataset, path)
 where case
     -- The episode before the first misplaced start is the one that lost the frame.
-    when is_located then if(shift < 0, next_from_s, from_s) >= first_misplaced_s
+    when is_located then if(shift < 0, next_from_s, from_s) >= misplaced_s
     else -shift between 1 and video_shifted.max_lost_frames(dataset, camera) and from_s >= last_proven_s and isfinite(next_from_s)
 end

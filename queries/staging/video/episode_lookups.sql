@@ -46,7 +46,7 @@ select
     end as tolerance_s,
     format('The official loader, with {}, ', coalesce('the ' || backend || ' backend', 'either backend')) || case
         when loader_effect = 'misleads' then format('silently gives {} rows a wrong frame, from row {}.', wrong_frames, first_row)
-        when tolerance_s is null then format('fails from row {}, and no tolerance_s helps: a row asks for a time outside the video.', first_row)
+        when tolerance_s is null then format('fails from row {}, and no tolerance_s helps: a row asks for a frame that the file does not have.', first_row)
         else format('fails from row {}. It needs tolerance_s={:g}', first_row, tolerance_s)
             || if(wrong_frames > 0, format(', and then gives {} rows a neighbouring frame.', wrong_frames), '.')
     end as consequence

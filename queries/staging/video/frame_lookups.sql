@@ -2,8 +2,9 @@
 -- Key: dataset, episode_index, camera, backend.
 --
 -- The loader asks for the time from_timestamp + timestamp, the latter as a float32. pyav takes the nearest
--- frame. torchcodec rounds the time to a frame number at the file's average rate, turns that back into a
--- time, and takes the frame on show then. Either raises if the frame lies further off than the tolerance.
+-- frame. torchcodec rounds the time to a frame number at its `average_fps`, which is FFmpeg's base rate and not
+-- the average, turns that back into a time, and takes the first frame from then on.
+-- Either raises if the frame lies further off than the tolerance.
 create table frame_lookups as
 with candidates as (
     select
@@ -17,8 +18,10 @@ with candidates as (
         clips.indexed_frames,
         clips.is_depth,
         files.record_key as file_key,
-        files.average_fps,
+        files.base_fps,
         files.tick_s,
+        -- Newer releases of torchcodec count frame numbers from the stream's start.
+        if(rows.is_v3, files.pts[1].first, 0) as origin_ticks,
         coalesce(files.declared_frames, files.indexed_frames) as file_frames,
         rows.record_key,
         rows.rows,
@@ -27,7 +30,7 @@ with candidates as (
         frame_lookup.tolerance_s(clips.dataset, clips.camera) as tolerance_s,
         -- On an even file the error has a bound, which spares nearly every clip the row-by-row look-up.
         len(files.pts) = 1 and files.pts[1].first = 0 and clips.indexed_frames >= rows.rows
-            and abs(files.average_fps * files.usual_step_s - 1) < 1e-9
+            and abs(files.base_fps * files.usual_step_s - 1) < 1e-9
             and abs(clips.first_s) + abs(files.usual_step_s - 1 / rows.fps) * rows.rows + 2 * rows.max_grid_error_s
                 < least(tolerance_s, 0.25 / rows.fps) as is_surely_right
     from clips
@@ -47,8 +50,9 @@ requests as (
     select
         clip_id,
         file_key,
-        average_fps,
+        base_fps,
         tick_s,
+        origin_ticks,
         unnest(range(rows)) as row,
         from_s + try_cast(if(timestamps is null, row / fps, unnest(timestamps)) as float)::double as wanted_s
     from doubtful
@@ -64,8 +68,8 @@ sought as (
         row,
         wanted_s,
         'torchcodec',
-        round_even(wanted_s * average_fps, 0) as frame_number,
-        (round(frame_number / average_fps / tick_s) + 0.01) * tick_s
+        round_even(wanted_s * base_fps, 0) as frame_number,
+        (origin_ticks + round(frame_number / base_fps / tick_s) - 0.01) * tick_s
     from requests
 ),
 
@@ -93,7 +97,7 @@ shown as (
         least(frames - 1, greatest(0, if(step_s > 0, floor((sought_s - first_s) / step_s), 0))) as place,
         first_s + place * step_s as earlier_s,
         if(place < frames - 1, earlier_s + step_s, next_s) as later_s,
-        coalesce(backend = 'pyav' and later_s - wanted_s < wanted_s - earlier_s, false) as takes_later,
+        if(backend = 'pyav', coalesce(later_s - wanted_s < wanted_s - earlier_s, false), earlier_s <= sought_s) as takes_later,
         position + place + takes_later::int as frame_position,
         if(takes_later, later_s, earlier_s) as frame_s
     from sought
@@ -107,7 +111,7 @@ judged as (
         row,
         -- LeRobot 0.3.3 compares in float32, and strictly.
         case
-            when frame_number >= file_frames or frame_number < 0 or wanted_s is null then 'infinity'::double
+            when frame_number >= file_frames or frame_number < 0 or wanted_s is null or frame_s is null then 'infinity'::double
             when is_v3 then abs(wanted_s - frame_s)
             else abs(wanted_s - frame_s::float::double)
         end as error_s,

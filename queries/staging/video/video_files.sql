@@ -14,6 +14,7 @@ select
     containers.height,
     containers.tick_s,
     containers.average_fps,
+    containers.base_fps,
     containers.usual_step_s,
     containers.declared_frames,
     containers.declared_duration_s,
