@@ -68,6 +68,10 @@ def _decode_images(path, column):
     decoder = av.CodecContext.create("png", "r")
     decoder.thread_count = 1
     batches = pq.ParquetFile(path).iter_batches(64, columns=[column], use_threads=False)
-    return sum(
-        len(decoder.decode(av.Packet(cell["bytes"]))) for batch in batches for cell in batch.column(0).to_pylist()
-    )
+    frames = 0
+    for batch in batches:
+        for cell in batch.column(0).to_pylist():
+            packet = av.Packet(cell["bytes"])
+            packet.is_keyframe = True
+            frames += len(decoder.decode(packet))
+    return frames

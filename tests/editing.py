@@ -89,7 +89,11 @@ def edit_each(path, change):
         rows = [changed for row in table.to_pylist() if (changed := change(row)) is not None]
         rebuilt = pa.Table.from_pylist(rows) if rows else table.slice(0, 0)
         floats = [
-            field.name for field in table.schema if field.type == pa.float32() and field.name in rebuilt.column_names
+            field.name
+            for field in table.schema
+            if field.type == pa.float32()
+            and field.name in rebuilt.column_names
+            and rebuilt[field.name].type == pa.float64()
         ]
         for name in floats:
             rebuilt = rebuilt.set_column(rebuilt.column_names.index(name), name, rebuilt[name].cast(pa.float32()))

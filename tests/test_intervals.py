@@ -21,7 +21,7 @@ def intervals(flagged, min_duration_s=0.0, max_gap_s=0.0, owned=()):
     )
     connection.execute(
         f"""create table flagged as select 1 as clip_id, null::varchar as variant, frame as frame_index,
-        frame * {FRAME_NS} as timestamp_ns, (frame + 1) * {FRAME_NS} as end_ns, 1.0 as value
+        frame * {FRAME_NS} as timestamp_ns, (frame + 1) * {FRAME_NS} as frame_end_ns, 1.0 as value
         from unnest(?::bigint[]) as frames(frame)""",
         [list(flagged)],
     )

@@ -3,7 +3,7 @@
 import pytest
 
 import rayqc
-from tests.helpers import column, faults
+from tests.helpers import column, faults, rows
 
 
 @pytest.fixture(scope="module")
@@ -27,3 +27,49 @@ def test_the_black_camera_of_biso101_is_black_and_nothing_else(lake):
     )
     assert found == [("black", 0, 348)]
     assert column("select status from verdicts where episode_index = 0", lake=lake, dataset="biso101-v21") == ["FAIL"]
+
+
+@pytest.mark.parametrize(
+    ("dataset", "rule", "phrase"),
+    [
+        ("biso101-v21", "timestamps", "18.5"),
+        ("biso101-v21", "schema-mismatch", "The column index is missing"),
+        ("biso101-v21", "schema-mismatch", "The column task_index is missing"),
+        ("biso101-v21", "schema-mismatch", "next.done is stored and not declared"),
+        ("biso101-v21", "path-template", "{chunk_index:03d}"),
+        ("biso101-v21", "stale-statistics", "meta/stats.json stores"),
+        ("cr5-v21", "timestamps", "Gaps: 9"),
+        ("cr5-v21", "timestamps", "The first timestamp is 0.03"),
+        ("droid-v30", "file-absent", "wrist_image_left"),
+        ("droid-v30", "metadata-invalid", "file_index is missing"),
+        ("droid-v30", "schema-mismatch", "joint_positions is declared with shape [] and stored as one scalar"),
+        ("droid-v30", "task-text", "has no words"),
+        ("droid-v30", "task-lookup", "pandas index"),
+        ("droid-v30", "video-format", "codec h264; info.json declares av1"),
+        ("franka-v30", "stale-statistics", "stored std of 0"),
+        ("gr1-sim-v20", "file-absent", "egoview"),
+        ("gr1-sim-v20", "path-template", "but the file is data/chunk-000"),
+        ("gr1-sim-v20", "timestamps", "The first timestamp is 0.05 s"),
+        ("gr1-sim-v20", "schema-mismatch", "frame_index is missing"),
+        ("gr1-sim-v20", "stale-totals", "total_videos is 2"),
+        ("so101-novideo-v30", "file-absent", "absent from this copy"),
+        ("so101-novideo-v30", "stale-statistics", "stored std of 0.0"),
+        ("ur-v30", "stale-statistics", "stored std of 0"),
+    ],
+)
+def test_known_facts_are_reported(findings, dataset, rule, phrase):
+    assert any(phrase in message for *key, message in findings if key == [dataset, rule])
+
+
+@pytest.fixture(scope="module")
+def findings(lake):
+    return rows("select dataset, rule, message from findings", lake=lake)
+
+
+def test_which_load(lake):
+    assert column("select dataset from datasets where is_loadable", lake=lake) == [
+        "agilex-v21",
+        "franka-v30",
+        "g1-v30",
+        "ur-v30",
+    ]

@@ -1,5 +1,5 @@
 -- One row per fault. A null episode_index marks what belongs to no episode.
--- `status` is what the finding alone would give its episode; a higher `weight` is worse.
+-- `implied_status` is what the finding alone would give its episode; a higher `weight` is worse.
 create table findings as
 with completed as (
     select
@@ -21,7 +21,7 @@ graded as (
             when kind in ('unreadable', 'unmeasured') then 'UNKNOWN'
             when severity = 'medium' then 'WARN'
             else 'PASS'
-        end as status,
+        end as implied_status,
         row_number() over () as finding_id
     from completed
 ),
@@ -60,8 +60,8 @@ select
     loader_effect,
     tolerance_s,
     rules.remedy,
-    status,
-    10 * list_position(['PASS', 'WARN', 'UNKNOWN', 'INCOMPLETE', 'FAIL'], status) + severity_rank as weight
+    implied_status,
+    10 * list_position(['PASS', 'WARN', 'UNKNOWN', 'INCOMPLETE', 'FAIL'], implied_status) + severity_rank as weight
 from graded
 join rules using (rule)
 left join waived using (finding_id)

@@ -8,9 +8,9 @@ with by_rule as (
         rule,
         max(weight) as weight,
         bool_or(kind = 'unreadable') as is_unreadable,
-        max((weight, coalesce(end_ns - start_ns, 0), status, camera, start_ns, end_ns, message)) as worst
+        max((weight, coalesce(end_ns - start_ns, 0), implied_status, camera, start_ns, end_ns, message)) as worst
     from findings
-    where not is_waived and status <> 'PASS'
+    where not is_waived and implied_status <> 'PASS'
     group by dataset, episode_index, rule
 ),
 
@@ -36,10 +36,10 @@ select
     end as recommendation,
     coalesce(reasons, []) as reasons,
     duration_s,
-    worst[4] as camera,
-    worst[5] as start_ns,
-    worst[6] as end_ns,
-    worst[7] as message
+    worst[4] as worst_camera,
+    worst[5] as worst_start_ns,
+    worst[6] as worst_end_ns,
+    worst[7] as worst_message
 from episodes
 left join by_episode using (dataset, episode_index)
 order by dataset, episode_index

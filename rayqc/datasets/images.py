@@ -88,7 +88,10 @@ class EmbeddedImages:
             assert isinstance(decoder, av.VideoCodecContext)
             decoder.thread_count, decoder.options = 1, DECODER_OPTIONS
             self._decoders[codec] = decoder
-        frames = self._decoders[codec].decode(av.Packet(content))
+        packet = av.Packet(content)
+        # Otherwise the PNG decoder adds each picture to the one before, as in an animation.
+        packet.is_keyframe = True
+        frames = self._decoders[codec].decode(packet)
         if not frames:
             raise BadFileError("the picture is incomplete")
         check_picture_size(frames[0].width, frames[0].height)

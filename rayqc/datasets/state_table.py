@@ -76,10 +76,14 @@ def _read(path: Path) -> pa.Table:
         return pa.table({name: _from_numpy(values) for name, values in named.items()})
     if suffix not in (".csv", ".tsv", ".txt"):
         raise ValueError("a state table is a .parquet, .npy or .csv file")
-    path.stat()
+    # Left to itself, DuckDB can take decimal commas for the separator.
+    content = path.read_bytes()
+    separator = next((mark for mark in ";\t" if content.count(mark.encode()) >= content.count(b"\n") / 2 > 0), None)
     with duckdb.connect(config={"autoinstall_known_extensions": False}) as connection:
-        sniffed = "from read_csv(?, sample_size = -1, hive_partitioning = false)"
-        table = connection.execute(sniffed, [glob.escape(str(path.absolute()))]).to_arrow_table()
+        options = {"sep": separator} if separator else {}
+        table = connection.read_csv(
+            glob.escape(str(path.absolute())), sample_size=-1, hive_partitioning=False, **options
+        ).to_arrow_table()
     is_filled = np.any([column.is_valid().to_numpy() for column in table.columns], axis=0)
     table = table.filter(is_filled)
     # With no header, DuckDB's first made-up name would be taken for pandas's unnamed index.

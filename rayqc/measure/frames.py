@@ -103,7 +103,7 @@ def _table(record: FrameRecord, window: Window, in_window: np.ndarray, values: n
         "video_path": pa.repeat(record.path, len(values)),
         "frame_index": frame_index,
         "timestamp_ns": window.timestamp_ns[in_window],
-        "end_ns": window.end_ns[in_window],
+        "frame_end_ns": window.end_ns[in_window],
         "is_surplus": frame_index >= (np.inf if length is None else length),
     }
     for name, column in zip(MEASURED_COLUMNS, values.T, strict=True):

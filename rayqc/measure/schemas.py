@@ -14,7 +14,7 @@ class FrameRow(Struct):
     video_path: str
     frame_index: int
     timestamp_ns: int
-    end_ns: int
+    frame_end_ns: int
     is_surplus: bool
     """The frame lies after the episode's last row."""
     mean_gray: float

@@ -107,7 +107,7 @@ def summarise(session: Session, chosen: Mapping[str, set[int] | None], previous:
         where dataset in (select dataset from chosen where episodes is null)
             or (dataset, episode_index) in (select (dataset, unnest(episodes)) from chosen)
     """)
-    verdicts = _by_dataset(session, Verdict, "select * from chosen_verdicts order by episode_index")
+    verdicts = _by_dataset(session, Verdict, _VERDICTS)
     causes = _by_dataset(session, Cause, _CAUSES)
     skipped = _by_dataset(session, Skipped, _SKIPPED)
     audit = Audit(session.snapshot.lake.url)
@@ -140,6 +140,12 @@ def _by_dataset(session: Session, row_type: type, sql: str) -> dict[str, list[An
         grouped[row["dataset"]].append(msgspec.convert(row, row_type))
     return grouped
 
+
+_VERDICTS = """
+    select *, worst_camera as camera, worst_start_ns as start_ns, worst_end_ns as end_ns, worst_message as message
+    from chosen_verdicts
+    order by episode_index
+"""
 
 _CAUSES = """
     with shown as (

@@ -103,9 +103,9 @@ tails as (
 ),
 
 camera_spreads as (
-    select dataset, feature, list_max(std) as std, list_max(max) - list_min(min) as spread from declared_statistics
+    select dataset, feature, 'meta/stats.json' as place, list_max(std) as std, list_max(max) - list_min(min) as spread from declared_statistics
     union all
-    select dataset, feature, list_max(std), list_max(max) - list_min(min) from stored_statistics
+    select dataset, feature, 'the episodes', list_max(std), list_max(max) - list_min(min) from stored_statistics
 )
 
 select
@@ -138,5 +138,6 @@ select dataset, feature, null, 'image std', 'medium',
 from camera_spreads
 semi join (select dataset, camera as feature from cameras where not is_depth) using (dataset, feature)
 where spread > 0
-group by dataset, feature
+group by dataset, feature, place
 having max(std / spread) < stale_statistics.min_image_std_ratio(dataset, feature)
+qualify row_number() over (partition by dataset, feature order by place desc) = 1

@@ -12,7 +12,7 @@ min_duration_s = { default = 0.5, help = "Shortest fault." }
 max_gap_s = { default = 0, help = "Faults this close are one." }
 */
 with flagged as (
-    select clip_id, null::varchar as variant, frame_index, timestamp_ns, end_ns, black_ratio as value
+    select clip_id, null::varchar as variant, frame_index, timestamp_ns, frame_end_ns, black_ratio as value
     from picture_frames
     where black_ratio >= black.min_black_ratio(dataset, camera)
 ),

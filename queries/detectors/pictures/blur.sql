@@ -9,7 +9,7 @@ min_duration_s = { default = 0.4, help = "Shortest fault." }
 max_gap_s = { default = 0, help = "Faults this close are one." }
 */
 with flagged as (
-    select clip_id, null::varchar as variant, frame_index, timestamp_ns, end_ns, lap_var as value
+    select clip_id, null::varchar as variant, frame_index, timestamp_ns, frame_end_ns, lap_var as value
     from picture_frames
     where lap_var <= blur.max_lap_var(dataset, camera)
 ),

@@ -11,15 +11,15 @@ min_duration_s = { default = 0.5, help = "Shortest fault." }
 max_gap_s = { default = 0, help = "Faults this close are one." }
 */
 with flagged as (
-    select clip_id, 'dark' as variant, frame_index, timestamp_ns, end_ns, black_ratio as value
+    select clip_id, 'dark' as variant, frame_index, timestamp_ns, frame_end_ns, black_ratio as value
     from picture_frames
     where black_ratio >= exposure.min_black_ratio(dataset, camera)
     union all
-    select clip_id, 'bright', frame_index, timestamp_ns, end_ns, bright_ratio
+    select clip_id, 'bright', frame_index, timestamp_ns, frame_end_ns, bright_ratio
     from picture_frames
     where bright_ratio >= exposure.min_bright_ratio(dataset, camera)
     union all
-    select clip_id, 'hunting', frame_index, timestamp_ns, end_ns, abs(gray_step)
+    select clip_id, 'hunting', frame_index, timestamp_ns, frame_end_ns, abs(gray_step)
     from picture_frames
     where abs(gray_step) >= exposure.min_gray_step(dataset, camera)
 ),

@@ -10,7 +10,7 @@ min_duration_s = { default = 1.0, help = "Shortest fault." }
 max_gap_s = { default = 0, help = "Faults this close are one." }
 */
 with flagged as (
-    select clip_id, null::varchar as variant, frame_index, timestamp_ns, end_ns, mad as value
+    select clip_id, null::varchar as variant, frame_index, timestamp_ns, frame_end_ns, mad as value
     from picture_frames
     where mad <= "freeze".max_mad(dataset, camera) and changed_ratio <= "freeze".max_changed_ratio(dataset, camera)
 ),

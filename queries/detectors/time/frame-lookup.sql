@@ -3,8 +3,8 @@ summary = "The official loader cannot pair rows with their frames."
 explanation = """
 rayqc works out, for each row, the frame that LeRobot 0.7 (0.3.3 for v2.x) would take with each video backend.
 It reports the first row for which that raises FrameTimestampError or is the wrong frame, and the tolerance_s
-that would be needed. A gap between episodes throws off its frame numbers, so it can fail where pyav
-does not.
+that would be needed. A gap between episodes throws off torchcodec's frame numbers, so it can fail where
+pyav does not.
 
 Where another finding names the cause, this one is left out; `datasets.is_loadable` counts it all the same.
 """

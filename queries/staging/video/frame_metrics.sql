@@ -16,7 +16,7 @@ select
     mad,
     changed_ratio,
     gray_step,
-    end_ns,
+    frame_end_ns,
     is_surplus,
     clip_id
 from stored_frames

@@ -1,6 +1,6 @@
 -- The one way in which flagged frames become half-open intervals. One row per interval.
 --
--- `flagged` names a table of frames: clip_id, variant, frame_index, timestamp_ns, end_ns, value.
+-- `flagged` names a table of frames: clip_id, variant, frame_index, timestamp_ns, frame_end_ns, value.
 -- `limits` gives min_duration_s and max_gap_s for each dataset and camera.
 -- `owners` holds earlier rules' findings, whose frames are taken out first.
 --
@@ -31,7 +31,7 @@ runs as (
         min(frame_index) as start_frame,
         max(frame_index) + 1 as end_frame,
         min(timestamp_ns) as start_ns,
-        max(end_ns) as end_ns,
+        max(frame_end_ns) as end_ns,
         sum(value) as value_sum
     from free
     group by clip_id, variant, run
