@@ -1,29 +1,41 @@
-"""Known faults, and how each changes a camera's pictures."""
+"""The faults that can be planted, and the rule that should find each."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-import cv2
-import numpy as np
 from msgspec import Struct
-
-from rayqc.writing.video import Picture
 
 
 class Kind(NamedTuple):
     rule: str
-    strength: float
-    """The default."""
-    meaning: str
+    target: Literal["camera", "episode", "state", "action"]
+    is_brief: bool
+    """It lasts a few seconds unless told otherwise; the others last to the episode's end."""
+    strength: float = 0
+    meaning: str = ""
+    """Of the strength."""
 
 
 KINDS = {
-    "black": Kind("black", 0, "gain; 0.02 leaves a near-black picture"),
-    "freeze": Kind("freeze", 0, "unused"),
-    "blur": Kind("blur", 6, "Gaussian sigma, in pixels at 640 wide"),
-    "overexposure": Kind("exposure", 4, "gain"),
-    "underexposure": Kind("exposure", 0.15, "gain"),
-    "hunting": Kind("exposure", 0.3, "how far the gain swings about 1"),
+    "black": Kind("black", "camera", True, 0, "gain; 0.02 leaves a near-black picture"),
+    "freeze": Kind("freeze", "camera", True),
+    "blur": Kind("blur", "camera", True, 6, "Gaussian sigma, in pixels at 640 wide"),
+    "overexposure": Kind("exposure", "camera", True, 4, "gain"),
+    "underexposure": Kind("exposure", "camera", True, 0.15, "gain"),
+    "hunting": Kind("exposure", "camera", True, 0.3, "how far the gain swings about 1"),
+    "covered": Kind("covered", "camera", True),
+    "low-rate": Kind("low-frame-rate", "camera", False, 4, "frames that each picture is shown for"),
+    "interleaved": Kind("interleaved", "camera", False),
+    "channel-swap": Kind("channel-swap", "camera", False),
+    "lag": Kind("video-lag", "camera", False, 10, "frames of delay"),
+    "crossed": Kind("cameras-crossed", "episode", False),
+    "duplicate": Kind("duplicate-episode", "episode", False),
+    "joined": Kind("joined-episodes", "episode", False),
+    "spike": Kind("spike", "state", True, 0.2, "share of the joint's range"),
+    "step": Kind("jump", "state", False, 0.2, "share of the joint's range"),
+    "stuck": Kind("state-stuck", "state", True),
+    "degrees": Kind("extreme-value", "state", False, 57.29578, "factor"),
+    "flip": Kind("action-state-mismatch", "action", False),
+    "action-shift": Kind("action-state-mismatch", "action", False, 15, "rows by which actions come early"),
 }
 
 
@@ -34,34 +46,16 @@ class Fault(Struct):
     start_frame: int
     end_frame: int
     strength: float | None = None
+    feature: str | None = None
+    dimension: int | None = None
+    """None for all of the feature."""
+    other_camera: str | None = None
+    other_episode: int | None = None
 
     @property
     def rule(self) -> str:
         return KINDS[self.kind].rule
 
-
-def plant(pictures: Iterable[Picture], faults: Sequence[Fault]) -> Iterator[Picture]:
-    """One clip's pictures with its faults."""
-    shown: Picture | None = None
-    for index, picture in enumerate(pictures):
-        for fault in faults:
-            if fault.start_frame <= index < fault.end_frame:
-                picture = _spoil(picture, shown, fault, index - fault.start_frame)
-        shown = picture
-        yield picture
-
-
-def _spoil(picture: Picture, previous: Picture | None, fault: Fault, age: int) -> Picture:
-    strength = KINDS[fault.kind].strength if fault.strength is None else fault.strength
-    match fault.kind:
-        case "freeze":
-            return picture if previous is None else previous
-        case "blur":
-            return cv2.GaussianBlur(picture, (0, 0), strength * picture.shape[1] / 640)
-        case "hunting":
-            return _with_gain(picture, 1 - strength if age % 2 else 1 + strength)
-    return _with_gain(picture, strength)
-
-
-def _with_gain(picture: Picture, gain: float) -> Picture:
-    return cv2.LUT(picture, np.clip(np.rint(np.arange(256) * gain), 0, 255).astype(np.uint8))
+    @property
+    def amount(self) -> float:
+        return KINDS[self.kind].strength if self.strength is None else self.strength

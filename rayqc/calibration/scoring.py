@@ -1,16 +1,15 @@
 """Matches findings to the faults that were planted."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct
 
-if TYPE_CHECKING:
-    from rayqc.calibration.faults import Fault
+from rayqc.calibration.faults import Fault
 
 
 class Match(Struct):
-    fault: "Fault"
+    fault: Fault
     rule: str | None = None
     start_frame: int | None = None
     end_frame: int | None = None
@@ -18,13 +17,13 @@ class Match(Struct):
     """Intersection over union of the planted and the found frames."""
 
 
-def match(fault: "Fault", findings: Sequence[dict[str, Any]]) -> Match:
+def match(fault: Fault, findings: Sequence[dict[str, Any]]) -> Match:
     """The finding of the fault's own rule that overlaps it most."""
     best = Match(fault)
     for finding in findings:
-        is_same_place = finding["episode_index"] == fault.episode_index and fault.camera in (
+        is_same_place = finding["episode_index"] == fault.episode_index and finding["camera"] in (
             None,
-            finding["camera"],
+            fault.camera or finding["camera"],
         )
         if is_same_place and finding["rule"] == fault.rule and finding["severity"] != "info":
             start, end = finding["start_frame"], finding["end_frame"]

@@ -1,5 +1,6 @@
 """The `rayqc` command. Libraries load inside commands, so that --help is instant."""
 
+import io
 import logging
 import os
 import signal
@@ -223,6 +224,9 @@ def _interrupt(*_: object) -> None:
 def run() -> None:
     # No work here is BLAS's, and its idle threads would spin beside the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("rayqc: %(message)s"))
     logging.getLogger("rayqc").addHandler(handler)

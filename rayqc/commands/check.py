@@ -62,7 +62,7 @@ def check(
         episodes=None if episodes is None else parse_episodes(episodes),
         cameras=[name.strip() for name in cameras.split(",")]
         if isinstance(cameras, str)
-        else cameras and list(cameras),
+        else list(cameras or []) or None,
         shard=parse_shard(shard) if shard else None,
         has_video=video,
     )

@@ -73,11 +73,12 @@ def _find_starts(
 ) -> tuple[NDArray[np.int64], str]:
     evidence: dict[str, NDArray[np.int64]] = {}
     if seconds is not None:
-        first_s = np.fmin.reduce(seconds[:1], initial=np.inf)
-        is_reset = (seconds[1:] - first_s < (seconds[:-1] - first_s) / 2) & (
-            seconds[1:] < np.minimum(seconds[:-1], first_s + _RESTART_WITHIN_S)
+        rows = np.flatnonzero(np.isfinite(seconds))
+        elapsed_s = seconds[rows] - seconds[rows[:1]]
+        is_reset = (elapsed_s[1:] < elapsed_s[:-1] / 2) & (
+            elapsed_s[1:] < np.minimum(elapsed_s[:-1], _RESTART_WITHIN_S)
         )
-        evidence["timestamp resets"] = np.flatnonzero(is_reset) + 1
+        evidence["timestamp resets"] = rows[1:][is_reset]
     if (episodes := scalars(table, "episode_index")) is not None:
         evidence["the episode column"] = np.flatnonzero(np.diff(episodes)) + 1
     if (frames := scalars(table, "frame_index")) is not None:

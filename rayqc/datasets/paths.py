@@ -6,7 +6,7 @@ A path is only ever looked up among the files listed under the dataset, so metad
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 VIDEO_SUFFIXES = (".mp4", ".mkv", ".mov", ".avi", ".webm", ".m4v", ".nut")
 
@@ -60,7 +60,7 @@ class NumberedFiles:
 class Locator:
     """Resolves one template, and remembers the first time that it led astray."""
 
-    def __init__(self, template: str, listed: Iterable[str], candidates: NumberedFiles) -> None:
+    def __init__(self, template: str, listed: Container[str], candidates: NumberedFiles) -> None:
         self._template = template
         self._listed = listed
         self.candidates = candidates

@@ -1,7 +1,8 @@
 """Streams a data file as chunks of whole episodes, with its numeric columns as matrices."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +10,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from rayqc.datasets.metadata import open_file
+from rayqc.datasets.model import Source
 from rayqc.errors import BadFileError
 from rayqc.limits import MAX_VECTOR_WIDTH
 from rayqc.storage.reader import FileReader
@@ -39,7 +42,7 @@ class Chunk(NamedTuple):
 
 
 class Matrix(NamedTuple):
-    values: NDArray[np.floating]
+    values: NDArray[Any]
     """Rows by dimensions. What a row lacks is NaN."""
     widths: NDArray[np.int64]
     """How many values each row holds; -1 for a null."""
@@ -172,3 +175,24 @@ class RowFile:
         episodes = self._episodes(table)
         starts = np.r_[0, np.flatnonzero(np.diff(episodes)) + 1, len(table)]
         return Chunk(table, episodes[starts[:-1]], starts, file_rows)
+
+
+def read_episodes(
+    source: Source, numbers: Collection[int], paths: Iterable[str] | None = None
+) -> Iterator[tuple[int, pa.Table]]:
+    """The rows of some episodes, without their pictures. Files that the metadata points to are tried first."""
+    dataset, wanted = source.dataset, set(numbers)
+    owners = {
+        episode.data_path: episode.episode_index for episode in dataset.episodes if episode.episode_index in wanted
+    }
+    cameras = {camera.key for camera in dataset.cameras}
+    for path in sorted(source.data_files, key=lambda path: path not in owners) if paths is None else paths:
+        if not wanted:
+            return
+        with suppress(BadFileError), open_file(source.root, path, source.files[path]) as file:
+            rows = RowFile(file, owners.get(path))
+            for chunk in rows.chunks([name for name in rows.schema.names if name not in cameras]):
+                for number, start, length in zip(chunk.episodes.tolist(), chunk.starts, chunk.lengths, strict=False):
+                    if number in wanted:
+                        wanted.remove(number)
+                        yield number, chunk.table.slice(start, length)

@@ -1,10 +1,8 @@
 """Reads the table of robot states that comes with a lone video: Parquet, NumPy or CSV."""
 
-import glob
 import re
 from pathlib import Path
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,14 +12,16 @@ from rayqc.datasets.model import Feature
 from rayqc.datasets.rows import as_matrix, is_numeric, nesting
 from rayqc.errors import RayqcError
 from rayqc.limits import MAX_VECTOR_WIDTH
+from rayqc.storage.spreadsheet import heading, read_rows
 
 _STANDARD_NAMES = {
     "timestamp": ("timestamp", "timestamps", "timestamp_s", "time_stamp", "time", "time_s", "t"),
     "episode_index": ("episode_index", "episode", "episode_id"),
     "frame_index": ("frame_index", "frame"),
-    "index": ("index", "", "column0", "column00", "__index_level_0__"),
+    "index": ("index", "", "__index_level_0__"),
     "task_index": ("task_index",),
 }
+_NUMBER = r"^[-+]?((\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|[iI]nf(inity)?)$"
 _NO_VALUE = ("", "nan", "na", "n/a", "null", "none", "#n/a")
 
 
@@ -29,15 +29,15 @@ def read_state_table(path: Path) -> tuple[pa.Table, list[Feature]]:
     """The table in LeRobot's form: standard columns by their names, and loose numbers gathered into vectors."""
     try:
         table = _read(path)
-    except (OSError, ValueError, EOFError, pa.ArrowException, duckdb.Error) as error:
-        cause = "it is not UTF-8 text" if "unicode" in str(error).lower() else getattr(error, "strerror", None)
+    except (OSError, ValueError, EOFError, pa.ArrowException) as error:
+        cause = getattr(error, "strerror", None)
         raise RayqcError(f"{path} cannot be read: {cause or ' '.join(str(error).split())[:300]}.") from error
 
     columns: dict[str, pa.ChunkedArray | pa.Array] = {}
     loose: dict[str, dict[str, np.ndarray]] = {"observation.state": {}, "action": {}}
     for name, column in zip(table.column_names, table.columns, strict=True):
         column = _as_numbers(path, name, column)
-        spelled = re.sub(r"\W+", "_", name.lower()).strip("_")
+        spelled = heading(name)
         standard = next(
             (key for key, spellings in _STANDARD_NAMES.items() if spelled in spellings or name in spellings), None
         )
@@ -76,19 +76,30 @@ def _read(path: Path) -> pa.Table:
         return pa.table({name: _from_numpy(values) for name, values in named.items()})
     if suffix not in (".csv", ".tsv", ".txt"):
         raise ValueError("a state table is a .parquet, .npy or .csv file")
-    # Left to itself, DuckDB can take decimal commas for the separator.
-    content = path.read_bytes()
-    separator = next((mark for mark in ";\t" if content.count(mark.encode()) >= content.count(b"\n") / 2 > 0), None)
-    with duckdb.connect(config={"autoinstall_known_extensions": False}) as connection:
-        options = {"sep": separator} if separator else {}
-        table = connection.read_csv(
-            glob.escape(str(path.absolute())), sample_size=-1, hive_partitioning=False, **options
-        ).to_arrow_table()
-    is_filled = np.any([column.is_valid().to_numpy() for column in table.columns], axis=0)
-    table = table.filter(is_filled)
-    # With no header, DuckDB's first made-up name would be taken for pandas's unnamed index.
-    has_header = not all(re.fullmatch(r"column\d+", name) for name in table.column_names)
-    return table if has_header else table.rename_columns([f"dimension_{place}" for place in range(table.num_columns)])
+    return _from_csv(path)
+
+
+def _from_csv(path: Path) -> pa.Table:
+    rows = read_rows(path)
+    first = next(
+        (place for place, (_, cells) in enumerate(rows) if 2 * sum(map(_is_number, cells)) > sum(map(bool, cells))),
+        None,
+    )
+    if first is None:
+        raise ValueError("it has no rows of numbers")
+    width = len(rows[first][1])
+    # Above the numbers may stand a title, the header, and a row of units.
+    above = [cells for _, cells in rows[:first] if len(cells) == width and 2 * sum(map(bool, cells)) > width]
+    named = [cells for cells in above if set(map(heading, cells)) & set(_STANDARD_NAMES["timestamp"])]
+    header = (named or above or [[f"dimension_{place}" for place in range(width)]])[0]
+    for line, cells in rows[first:]:
+        if len(cells) != width:
+            raise ValueError(f"line {line} has {len(cells)} cells, and the rows before it have {width}")
+    return pa.table([list(column) for column in zip(*(cells for _, cells in rows[first:]), strict=True)], header)
+
+
+def _is_number(cell: str) -> bool:
+    return bool(re.fullmatch(_NUMBER, cell.replace(",", ".")))
 
 
 def _from_numpy(values: np.ndarray) -> pa.Array:
@@ -111,7 +122,7 @@ def _as_numbers(path: Path, name: str, column: pa.ChunkedArray) -> pa.ChunkedArr
     # Where a semicolon parts the columns, a comma parts the decimals.
     cells = pc.replace_substring(pc.utf8_trim_whitespace(column.fill_null("")), ",", ".")
     is_empty = pc.is_in(pc.utf8_lower(cells), pa.array(_NO_VALUE)).to_numpy()
-    is_number = pc.match_substring_regex(cells, r"^[-+]?((\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|[iI]nf)$").to_numpy()
+    is_number = pc.match_substring_regex(cells, _NUMBER).to_numpy()
     unreadable = np.flatnonzero(~is_empty & ~is_number)
     if is_number.sum() <= len(unreadable):
         return None

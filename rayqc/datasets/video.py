@@ -154,7 +154,7 @@ class Video:
         return self._packets()
 
     def _decode(self, packets: Iterator[av.Packet]) -> Iterator[tuple[int, av.VideoFrame]]:
-        pts = memoryview(self.timeline.pts)
+        pts = self.timeline.pts.data
         decoder = self.stream.codec_context
         # AVI stores no presentation times, so reordered frames can only be counted.
         is_counted = self.container.format.name == "avi" and decoder.has_b_frames

@@ -13,9 +13,10 @@ from msgspec import Meta, Struct
 
 from rayqc.errors import RayqcError, unknown_name
 from rayqc.judging.rulebook import Rulebook, Value
-from rayqc.judging.validation import joined, read_text, unknown_key, validated
+from rayqc.judging.validation import joined, unknown_key, validated
 from rayqc.measure.records import Levels
 from rayqc.storage.location import Location, is_url
+from rayqc.storage.spreadsheet import read_text
 
 DEFAULT_FILE = "rayqc.toml"
 

@@ -6,7 +6,7 @@ import msgspec
 
 import rayqc
 from rayqc.errors import RayqcError, unknown_name
-from rayqc.judging.config import Config, Given
+from rayqc.judging.config import Config, Given, Threshold, Waiver
 from rayqc.judging.session import Session
 from rayqc.lake.judgements import Judgement, latest_judgement, save_judgement
 from rayqc.lake.snapshot import Snapshot
@@ -43,7 +43,7 @@ def open_judgement(lake: Location, config: Config, *, saves: bool) -> tuple[Sess
 
 
 def _warn_of_unused_names(session: Session) -> None:
-    scopes = [*session.config.thresholds, *session.config.waivers]
+    scopes: list[Threshold | Waiver] = [*session.config.thresholds, *session.config.waivers]
     datasets = {scope.dataset for scope in scopes if scope.dataset} - set(session.config.sources)
     for name in sorted(datasets - set(session.snapshot.catalogs)):
         _log.warning("Settings that apply to nothing. %s", unknown_name("dataset", name, session.snapshot.catalogs))

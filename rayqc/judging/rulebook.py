@@ -12,7 +12,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from rayqc.errors import RayqcError
-from rayqc.judging.validation import read_text, validated
+from rayqc.judging.validation import validated
+from rayqc.storage.spreadsheet import read_text
 
 _PACKAGE = Path(__file__).parent.parent
 # Inside the package in a wheel, beside it in a checkout.

@@ -2,22 +2,12 @@
 
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec import inspect
 
 from rayqc.errors import RayqcError, unknown_name
-
-
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise RayqcError(f"{path} cannot be read: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise RayqcError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
 
 
 def validated(value: Any, kind: Any, where: str) -> Any:
@@ -42,6 +32,8 @@ def joined(where: str, key: str) -> str:
 
 def _reject_unknown_keys(value: Any, info: inspect.Type, where: str) -> None:
     match info, value:
+        case inspect.LiteralType(values=choices), str() if value not in choices:
+            raise RayqcError(f"{where}: {unknown_name('value', value, map(str, choices))}")
         case inspect.UnionType(types=types), _:
             for option in types:
                 _reject_unknown_keys(value, option, where)

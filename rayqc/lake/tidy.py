@@ -54,7 +54,8 @@ def _tidy(snapshot: Snapshot, dataset: str) -> None:
 
 def _kept_keys(parts: list[Part], absent_paths: set[str]) -> dict[str, set[int]]:
     """Measurements of a file that is only absent are kept: a lost mount must not cost a whole audit."""
-    kept, dormant = {}, set()
+    kept = {}
+    dormant: set[int] = set()
     for part in parts:
         waiting = {key for path, keys in part.footer.keys.items() if path in absent_paths for key in keys} - dormant
         dormant |= waiting

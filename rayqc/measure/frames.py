@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 import pyarrow as pa
 
-from rayqc.datasets.images import EmbeddedImages
-from rayqc.datasets.video import Timeline, Video
-from rayqc.datasets.window import Window, find_window
+from rayqc.datasets.clips import open_pictures, window_of
+from rayqc.datasets.video import Timeline
+from rayqc.datasets.window import Window
 from rayqc.measure.meter import HISTORY, FrameMeter
 from rayqc.measure.records import FrameRecord, Levels
 from rayqc.measure.schemas import MEASURED_COLUMNS, FrameRow
@@ -21,8 +21,7 @@ class FrameMeasurer:
     """Measures the records of one file and camera. Adjoining records decode on with no seek."""
 
     def __init__(self, file: FileReader, record: FrameRecord, meters: dict[Levels, FrameMeter]) -> None:
-        clip = record.clip
-        self._pictures = EmbeddedImages(file, clip.camera, clip.fps) if record.is_embedded else Video(file)
+        self._pictures = open_pictures(file, record.clip)
         if record.levels not in meters:
             meters[record.levels] = FrameMeter(record.levels)
         self._meter = meters[record.levels]
@@ -70,16 +69,7 @@ class FrameMeasurer:
 
     def _window_of(self, record: FrameRecord) -> Window:
         if self._window is None or self._window[0] != record.clip_id:
-            clip, pictures = record.clip, self._pictures
-            span = (
-                pictures.span_s(clip.episode_index)
-                if isinstance(pictures, EmbeddedImages)
-                else (clip.from_s, clip.end_s)
-            )
-            self._window = (
-                record.clip_id,
-                find_window(pictures.timeline, pictures.time_base, *span, clip.length, clip.fps),
-            )
+            self._window = (record.clip_id, window_of(self._pictures, record.clip))
         return self._window[1]
 
 

@@ -36,7 +36,6 @@ class FrameRecord(Record, gc=False):
     clip: Clip
     piece: int
     pieces: int
-    is_embedded: bool
     levels: Levels
 
 

@@ -110,7 +110,7 @@ def _summarise(chunk: Chunk, name: str) -> pa.Array:
     if not is_finite.all():
         # Padding of a short row is a fault of its width, not a missing number.
         is_bad = ~is_finite & ((np.arange(len(by_dimension))[:, None] < widths) | (widths < 0))
-        is_bad_row = is_bad.any(0)
+        is_bad_row = np.logical_or.reduce(is_bad)
         first = segments.first_where(is_bad_row, starts)
         facts |= {
             "bad_rows": np.add.reduceat(is_bad_row, starts[:-1], dtype=np.int64),

@@ -135,7 +135,7 @@ def summarise(session: Session, chosen: Mapping[str, set[int] | None], previous:
 
 
 def _by_dataset(session: Session, row_type: type, sql: str) -> dict[str, list[Any]]:
-    grouped = defaultdict(list)
+    grouped: dict[str, list[Any]] = defaultdict(list)
     for row in session.rows(sql):
         grouped[row["dataset"]].append(msgspec.convert(row, row_type))
     return grouped

@@ -86,7 +86,7 @@ def _frame_records(source: Source, levels: Levels) -> Iterator[FrameRecord]:
         for piece in range(pieces):
             yield FrameRecord(
                 "frames", clip_id + piece, clip.path, file, cost_s / pieces + _SECONDS_PER_FILE,
-                clip_id, clip, piece, pieces, camera.dtype == "image", levels,
+                clip_id, clip, piece, pieces, levels,
             )  # fmt: skip
 
 

@@ -9,7 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rayqc.calibration.faults import Fault, plant
+from rayqc.calibration.faults import Fault
+from rayqc.calibration.planting import Vectors, planted_pictures, planted_rows
 from rayqc.synthetic.motion import NAMES, Signal, Style, trajectories
 from rayqc.synthetic.scene import Scene
 from rayqc.writing import statistics
@@ -54,6 +55,12 @@ def generate(
     for number, length in enumerate(lengths):
         random = np.random.default_rng([seed, number])
         takes.append(_Take(*trajectories(random, length, fps, styles[number % len(styles)]), Scene(random, size)))
+
+    def recorded(number: int) -> Vectors:
+        return {
+            "observation.state": takes[number].state.astype(np.float32),
+            "action": takes[number].action.astype(np.float32),
+        }
 
     def film(camera: str) -> list[statistics.Statistics]:
         return _film(root, camera, takes, faults, fps, encoding)
@@ -101,11 +108,13 @@ def _film(
                 sample.append(picture)
             yield picture
 
+    def film(number: int, key: str) -> Iterator[Picture]:
+        return takes[number].scene.film(key.removeprefix(PREFIX), takes[number].state)
+
     found = []
     with VideoJoiner(root / video_path(PREFIX + camera, 0), fps) as video:
-        for number, take in enumerate(takes):
-            own = [fault for fault in faults if (fault.episode_index, fault.camera) == (number, PREFIX + camera)]
+        for number in range(len(takes)):
             sample: list[Picture] = []
-            video.append_pictures(sampling(plant(take.scene.film(camera, take.state), own), sample), encoding)
+            video.append_pictures(sampling(planted_pictures(film, number, PREFIX + camera, faults), sample), encoding)
             found.append(statistics.of_pictures(sample))
     return found
