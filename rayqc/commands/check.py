@@ -1,5 +1,6 @@
 """`rayqc check`."""
 
+import logging
 import os
 import pathlib
 from collections.abc import Iterable, Sequence
@@ -13,6 +14,8 @@ import msgspec
 import rayqc
 from rayqc.commands.judge import judge_lake
 from rayqc.commands.naming import name_sources, refuse_replacing
+from rayqc.contract.model import Contract
+from rayqc.contract.resolve import UnfitError, resolve
 from rayqc.datasets.model import Source
 from rayqc.datasets.sources import LooseOptions, read_source
 from rayqc.errors import BadFileError, RayqcError, StorageError, unknown_name
@@ -77,6 +80,7 @@ def check(
         locations, LooseOptions(camera, episode, pathlib.Path(state) if state else None, lengths)
     )
     selection.check_against([source.dataset for source in read])
+    contracts = _resolve_contracts(read, configuration)
 
     store = open_store(lake, create=True)
     for name, location in locations.items():
@@ -95,7 +99,7 @@ def check(
     )
     write_manifest(store, manifest)
     try:
-        if work := _plan(store, read, configuration, selection, manifest):
+        if work := _plan(store, read, contracts, configuration, selection, manifest):
             execution = Execution(engine, address, workers, configuration.run.stall_timeout_s, progress)
             run_records(execution, store, work, manifest)
         for source in read:
@@ -148,14 +152,32 @@ def _read_sources(locations: dict[str, Location], options: LooseOptions) -> tupl
     return read, errors
 
 
+def _resolve_contracts(sources: list[Source], config: Config) -> list[Contract]:
+    """Settings for all datasets apply to those that they fit. Fitting none of them is a mistake."""
+    contracts, unfit = [], []
+    for dataset in (source.dataset for source in sources):
+        for with_general in (True, False):
+            try:
+                signals, arms = (config.section(key, dataset.name, with_general=with_general) for key in ("signals", "arms"))
+                contracts.append(resolve(dataset, signals, arms))
+                break
+            except UnfitError as error:
+                unfit.append(f"{dataset.name}: {error}")
+                if not with_general or len(unfit) == len(sources):
+                    raise RayqcError(f"The configuration does not fit {unfit[-1]}") from error
+    for message in unfit:
+        logging.getLogger("rayqc").warning("The general [signals] and [arms] are left out for %s", message)
+    return contracts
+
+
 def _plan(
-    lake: Location, sources: list[Source], config: Config, selection: Selection, manifest: Manifest
+    lake: Location, sources: list[Source], contracts: list[Contract], config: Config, selection: Selection, manifest: Manifest
 ) -> list[Batch]:
     """Catalogs each dataset, and returns the selected work that the lake lacks."""
     selected = []
-    for source in sources:
-        records = plan_records(source, config.section("measure", source.dataset.name))
-        write_catalog(lake, catalog_row(source, records, selection.cameras_of(source.dataset)))
+    for source, contract in zip(sources, contracts, strict=True):
+        records = plan_records(source, contract, config.section("measure", source.dataset.name))
+        write_catalog(lake, catalog_row(source, contract, records, selection.cameras_of(source.dataset)))
         selected += group_records(source, selection.records_of(source, records), _rows_root(lake, source))
     work = unstored(lake, selected)
     manifest.records_planned = sum(len(group.records) for group in selected)

@@ -43,4 +43,6 @@ def parse_episode(row: dict[str, Any], path: str, metadata: Metadata) -> Episode
         metadata.note("length", path, detail, number)
         length = None
     tasks = [text(task) or "" for task in leaves(row.get("tasks")) if task is not None]
-    return Episode(number, length, tasks, whole(row.get("dataset_from_index")), whole(row.get("dataset_to_index")))
+    span = whole(row.get("dataset_from_index")), whole(row.get("dataset_to_index"))
+    declaring = [text(key) or "" for key, value in row.items() if key != "tasks" and isinstance(value, str) and "next" in value.lower()]
+    return Episode(number, length, tasks, *span, next_state_columns=declaring)

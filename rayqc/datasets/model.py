@@ -38,6 +38,8 @@ class Episode(Struct, gc=False):
     data_path: str | None = None
     is_listed: bool = True
     """False when only file names or totals tell of the episode."""
+    next_state_columns: list[str] = []
+    """Its columns, such as body_source, whose text declares that actions are the next state."""
 
 
 class Clip(Struct, gc=False):

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 import msgspec
 from msgspec import Meta, Struct
 
+from rayqc.contract.model import ArmSettings, SignalSettings
 from rayqc.errors import RayqcError, unknown_name
 from rayqc.judging.rulebook import Rulebook, Value
 from rayqc.judging.validation import joined, unknown_key, validated
@@ -56,7 +57,7 @@ class Given(Struct):
 
 
 # Sections that describe a dataset. They may stand at the top or under [datasets.NAME].
-_DATASET_SECTIONS: dict[str, Any] = {"measure": Levels}
+_DATASET_SECTIONS: dict[str, Any] = {"measure": Levels, "signals": SignalSettings, "arms": dict[str, ArmSettings]}
 _TOP_SECTIONS: dict[str, Any] = {
     "preset": Preset,
     "rule_folders": list[str],
@@ -124,12 +125,13 @@ class Config:
                 checked = rule.settings[name].check(value, joined(where, f"{key}.{name}"))
                 self.thresholds.append(Threshold(dataset, camera, rule.name, name, checked))
 
-    def section(self, key: str, dataset: str) -> Any:
+    def section(self, key: str, dataset: str, *, with_general: bool = True) -> Any:
         """A section of `_DATASET_SECTIONS` as it stands for one dataset."""
         merged: dict[str, Any] = {}
         for scope, name, values in self._sections:
-            if name == key and scope in (None, dataset):
-                merged |= values
+            if name == key and (scope == dataset or (scope is None and with_general)):
+                # One robot's arms are never mixed with another's.
+                merged = values if key == "arms" and scope else merged | values
         return msgspec.convert(merged, _DATASET_SECTIONS[key])
 
     @property

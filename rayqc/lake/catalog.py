@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from msgspec import Struct
 
+from rayqc.contract.model import Contract
 from rayqc.datasets.model import Dataset
 from rayqc.errors import RayqcError
 from rayqc.lake.store import dataset_of, generation_of, partition, ranked_name
@@ -26,6 +27,7 @@ class PlannedRecord(Struct, gc=False):
 
 class CatalogRow(Struct):
     declared: Dataset
+    contract: Contract
     selected_cameras: list[str]
     records: list[PlannedRecord]
     absent_paths: list[str]

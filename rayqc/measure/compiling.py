@@ -8,9 +8,12 @@ from typing import Any
 from numba import njit
 from numba.extending import intrinsic
 
+# Float sums may be reordered, so that they vectorise. The seven metrics are sums of integers.
+_ANY_ORDER = {"reassoc", "nsz"}
+
 # Without Numba's runtime a kernel cannot allocate, and slices cost no reference counting.
-compiled = njit(nogil=True, cache=True, error_model="numpy", _nrt=False)
-inlined = njit(nogil=True, error_model="numpy", _nrt=False, forceinline=True, no_cpython_wrapper=True)
+compiled = njit(nogil=True, cache=True, error_model="numpy", fastmath=_ANY_ORDER, _nrt=False)
+inlined = njit(nogil=True, error_model="numpy", fastmath=_ANY_ORDER, _nrt=False, forceinline=True, no_cpython_wrapper=True)
 
 
 def _in_width_of_first(instruction: str) -> Any:

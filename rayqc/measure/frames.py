@@ -8,6 +8,7 @@ import pyarrow as pa
 from rayqc.datasets.clips import open_pictures, window_of
 from rayqc.datasets.video import Timeline
 from rayqc.datasets.window import Window
+from rayqc.measure import segments
 from rayqc.measure.meter import HISTORY, FrameMeter
 from rayqc.measure.records import FrameRecord, Levels
 from rayqc.measure.schemas import MEASURED_COLUMNS, FrameRow
@@ -15,6 +16,8 @@ from rayqc.storage.reader import FileReader
 from rayqc.storage.tables import arrow_schema
 
 _FRAMES_PER_REPORT = 32
+# Keeps a ratio finite when a frame is flat.
+_LEAST_DETAIL = 0.01
 
 
 class FrameMeasurer:
@@ -28,6 +31,7 @@ class FrameMeasurer:
         self._window: tuple[int, Window] | None = None
         self._measured_until: tuple[int, int] | None = None
         self._last_position = -2
+        self._last_values = np.zeros(len(MEASURED_COLUMNS))
 
     def close(self) -> None:
         self._pictures.close()
@@ -43,13 +47,15 @@ class FrameMeasurer:
             lead_in, self._last_position = max(window.first, start - HISTORY), -2
         self._measured_until = None
 
-        values = np.empty((end - lead_in, len(MEASURED_COLUMNS)))
+        # The first row is for the frame before the range.
+        values = np.empty((1 + end - lead_in, len(MEASURED_COLUMNS)))
+        values[0] = self._last_values
         is_measured = np.zeros(end - lead_in, bool)
         follows_previous = window.follows_previous[lead_in - window.first : end - window.first].tolist()
         decoded = 0
         for position, frame in self._pictures.frames(lead_in, end):
             row = position - lead_in
-            self._meter.measure(frame, follows_previous[row] and position == self._last_position + 1, values[row])
+            self._meter.measure(frame, follows_previous[row] and position == self._last_position + 1, values[1 + row])
             is_measured[row], self._last_position = True, position
             decoded += position >= start
             if decoded == _FRAMES_PER_REPORT:
@@ -57,13 +63,13 @@ class FrameMeasurer:
                 decoded = 0
         report(decoded)
         if start < end:
-            self._measured_until = (record.clip_id, end)
+            self._measured_until, self._last_values = (record.clip_id, end), values[-1]
 
         is_measured[: start - lead_in] = False
         in_window = np.flatnonzero(is_measured) + (lead_in - window.first)
         damage = self._pictures.damage
         first_damaged = min((position for position in damage if start <= position < end), default=None)
-        return _table(record, window, in_window, values[is_measured]), None if first_damaged is None else damage[
+        return _table(record, window, in_window, values[1:][is_measured], values[:-1][is_measured]), None if first_damaged is None else damage[
             first_damaged
         ]
 
@@ -82,20 +88,25 @@ def _cut(timeline: Timeline, window: Window, share: float) -> int:
     return min(keyframe + HISTORY, end) if keyframe > window.first else window.first
 
 
-def _table(record: FrameRecord, window: Window, in_window: np.ndarray, values: np.ndarray) -> pa.Table:
-    schema = arrow_schema(FrameRow)
+def _table(record: FrameRecord, window: Window, in_window: np.ndarray, values: np.ndarray, values_before: np.ndarray) -> pa.Table:
     frame_index = window.frame_index[in_window]
     length = record.clip.length
     columns = {
-        "record_key": np.full(len(values), record.key),
-        "clip_id": np.full(len(values), record.clip_id),
-        "episode_index": np.full(len(values), record.clip.episode_index),
-        "video_path": pa.repeat(record.path, len(values)),
+        "record_key": record.key,
+        "clip_id": record.clip_id,
+        "episode_index": record.clip.episode_index,
+        "video_path": record.path,
         "frame_index": frame_index,
         "timestamp_ns": window.timestamp_ns[in_window],
         "frame_end_ns": window.end_ns[in_window],
         "is_surplus": frame_index >= (np.inf if length is None else length),
     }
-    for name, column in zip(MEASURED_COLUMNS, values.T, strict=True):
-        columns[name] = pa.array(column, mask=np.isnan(column)).cast(schema.field(name).type, safe=False)
-    return pa.table(columns, schema)
+    now, before = (dict(zip(MEASURED_COLUMNS, rows.T, strict=True)) for rows in (values, values_before))
+    with np.errstate(all="ignore"):
+        steps = {
+            "gray_step": now["mean_gray"] - before["mean_gray"],
+            "lap_var_ratio": (now["lap_var"] + _LEAST_DETAIL) / (before["lap_var"] + _LEAST_DETAIL),
+            "tenengrad_ratio": (now["tenengrad"] + _LEAST_DETAIL) / (before["tenengrad"] + _LEAST_DETAIL),
+        }
+    steps = {name: np.ma.masked_array(column, np.isnan(now["mad"])) for name, column in steps.items()}
+    return segments.table(arrow_schema(FrameRow), len(values), columns | now | steps)

@@ -1,5 +1,8 @@
 """Measures one camera's frames in order, reusing its buffers."""
 
+from math import sqrt
+from typing import Any
+
 import av
 import numpy as np
 from numpy.typing import NDArray
@@ -8,9 +11,23 @@ from rayqc.datasets.video import check_picture_size
 from rayqc.measure.colour import PlanarConverter
 from rayqc.measure.kernel import SPAN, measure_pixels
 from rayqc.measure.records import Levels
+from rayqc.measure.scene_kernel import THUMBNAIL_BLOCKS, measure_scene
+from rayqc.measure.schemas import MEASURED_COLUMNS
 
 HISTORY = 2
 """How many earlier frames a frame's measurements depend on."""
+
+_SCENE = MEASURED_COLUMNS.index("edge_sharpness")
+_NEED_EARLIER_FRAMES = {
+    1: ("mad", "changed_ratio", "block_mad", "block_change", "shift_x", "shift_y", "shift_fit"),
+    2: ("block_mad_two_back", "fingerprint"),
+}
+_UNDEFINED = [
+    [MEASURED_COLUMNS.index(name) for needed, names in _NEED_EARLIER_FRAMES.items() if needed > seen for name in names]
+    for seen in range(HISTORY)
+]
+# A column of a block is summed in 16 bits.
+_TALLEST_BLOCK = 257
 
 
 class FrameMeter:
@@ -25,29 +42,24 @@ class FrameMeter:
         check_picture_size(width, height)
         self._size = (width, height)
         self._gray, self._previous = np.zeros((2, height, width + 2), np.uint8)
-        self._mean_gray = 0.0
+        block = min(max(4, round(sqrt(width * height / THUMBNAIL_BLOCKS))), _TALLEST_BLOCK // 2)
+        self._thumbnails = np.zeros((3, min(max(1, height // block), 64), min(max(1, width // block), 64)), np.float32)
+        self._blocks = self._thumbnails.reshape(3, -1)
+        self._columns = np.zeros(width, np.uint16)
         self._frames_in_sequence = 0
 
     def measure(self, frame: av.VideoFrame, follows_previous: bool, out: NDArray[np.float64]) -> None:
-        """Writes the values of `schemas.MEASURED_COLUMNS` to `out`, with NaN for what has no value."""
+        """Writes the values of MEASURED_COLUMNS to `out`, with NaN for what has no value."""
         if (frame.width, frame.height) != self._size:
             self._resize(frame.width, frame.height)
-        if not follows_previous:
-            self._frames_in_sequence = 0
-        green, blue, red = self._converter.convert(frame).planes
+        seen = self._frames_in_sequence if follows_previous else 0
+        planes: Any = self._converter.convert(frame).planes
+        green, blue, red = (np.frombuffer(plane, np.uint8) for plane in planes)
+        stride = planes[0].line_size
         self._gray, self._previous = self._previous, self._gray
-        measure_pixels(
-            np.frombuffer(blue, np.uint8),
-            np.frombuffer(green, np.uint8),
-            np.frombuffer(red, np.uint8),
-            blue.line_size,
-            self._gray,
-            self._previous,
-            self._scratch,
-            *self._levels,
-            out,
-        )
-        out[7], self._mean_gray = out[0] - self._mean_gray, out[0]
-        if not self._frames_in_sequence:
-            out[5:8] = np.nan
-        self._frames_in_sequence += 1
+        measure_pixels(blue, green, red, stride, self._gray, self._previous, self._scratch, *self._levels, out)
+        measure_scene(blue, red, stride, self._gray, self._columns, self._thumbnails, self._blocks, seen % 3, out[_SCENE:])
+        out[-1] = frame.key_frame
+        if seen < HISTORY:
+            out[_UNDEFINED[seen]] = np.nan
+        self._frames_in_sequence = seen + 1

@@ -6,6 +6,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from rayqc.contract.model import Dimension
 from rayqc.datasets.model import Clip
 from rayqc.storage.listing import FileInfo
 
@@ -43,6 +44,10 @@ class RowsRecord(Record, gc=False):
     fps: float
     default_episode: int | None
     """Whose rows they are, if the file has no episode_index column."""
+
+
+class SignalRecord(RowsRecord, gc=False):
+    dimensions: list[Dimension]
 
 
 def key_of(*identity: object) -> int:

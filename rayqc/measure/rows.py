@@ -121,16 +121,7 @@ def _summarise(chunk: Chunk, name: str) -> pa.Array:
         finite_rows = np.add.reduceat(is_finite, starts[:-1], axis=1, dtype=np.int64)
         by_dimension[~is_finite] = np.nan
 
-    # Sorting puts NaN last, so the finite values of an episode are its first `finite_rows`.
-    for start, end in zip(starts[:-1].tolist(), starts[1:].tolist(), strict=True):
-        by_dimension[:, start:end].sort()
-    for statistic, share in QUANTILES.items():
-        place = share * np.maximum(finite_rows - 1, 0)
-        below, above = (
-            np.take_along_axis(by_dimension, starts[:-1] + side.astype(np.int64), 1)
-            for side in (np.floor(place), np.ceil(place))
-        )
-        facts[statistic] = (below + (above.astype(np.float64) - below) * (place % 1)).T
+    facts |= {name: values.T for name, values in segments.quantiles(by_dimension, starts, finite_rows, QUANTILES).items()}
 
     # Deviations from the median keep float32 sums exact enough.
     deviations = by_dimension - np.repeat(facts["q50"].T.astype(np.float32), chunk.lengths, axis=1)

@@ -24,11 +24,35 @@ class FrameRow(Struct):
     tenengrad: float
     mad: float | None
     changed_ratio: float | None
+    edge_sharpness: Float32
+    """The share of the strongest edge's rise that happens within one pixel, at 640 wide."""
+    edge_strength: Float32
+    """That rise, in gray levels."""
+    warmth: Float32
+    """The root mean square of how far red exceeds blue; `coolness` is the reverse."""
+    coolness: Float32
+    peak_gray: Float32
+    """The brightest block of the thumbnail; `contrast` is the standard deviation of its blocks."""
+    contrast: Float32
+    block_mad: Float32 | None
+    """The mean change of a block since the previous frame; `block_change` is the largest."""
+    block_change: Float32 | None
+    shift_x: Float32 | None
+    """How far the picture moved, in widths. `shift_fit` is the share of the change that this explains."""
+    shift_y: Float32 | None
+    shift_fit: Float32 | None
+    block_mad_two_back: Float32 | None
+    fingerprint: int | None
+    is_keyframe: bool
     gray_step: Float32 | None
-    """The change of mean_gray since the previous frame."""
+    """The change of mean_gray since the previous frame. Stored so that SQL need not sort frames to find it."""
+    lap_var_ratio: Float32 | None
+    """lap_var over the previous frame's, likewise."""
+    tenengrad_ratio: Float32 | None
 
 
-MEASURED_COLUMNS = FrameRow.__struct_fields__[FrameRow.__struct_fields__.index("mean_gray") :]
+_FIELDS = FrameRow.__struct_fields__
+MEASURED_COLUMNS = _FIELDS[_FIELDS.index("mean_gray") : _FIELDS.index("gray_step")]
 """What the meter writes, in its order. A new per-frame measurement is a field above and a value there."""
 
 
@@ -122,6 +146,111 @@ class EpisodeRow(Struct):
     features: list[FeatureSummary]
 
 
+class DimensionShape(Struct):
+    """One dimension of the contract in one episode, without its masked rows."""
+
+    id: int
+    valid_rows: int
+    levels: int
+    """How many different values it takes."""
+    low: Float32 | None
+    q01: Float32 | None
+    q50: Float32 | None
+    q99: Float32 | None
+    high: Float32 | None
+    low_row: int
+    high_row: int
+    span: Float32
+    """Its range once unwrapped and rid of spikes."""
+    changes: int
+    travel: Float32
+    largest_step: Float32
+    still_rows: int
+    wraps: int
+    wrap_row: int
+
+
+class Event(Struct):
+    """A candidate spike or jump. `kink` is its second difference, and `context` the largest one around it."""
+
+    id: int
+    is_spike: bool
+    row: int
+    end_row: int
+    size: Float32
+    kink: Float32
+    context: Float32
+
+
+class Fit(Struct):
+    lag: int | None
+    correlation: Float32 | None
+    opposite_correlation: Float32 | None
+    agreement: Float32 | None
+    moving_rows: int | None
+
+
+class Pair(Struct):
+    """An action against the state that it drives, read as a target position and as a rate."""
+
+    id: int
+    as_position: Fit
+    as_rate: Fit
+    curve: Values
+    """The better reading's correlation at each lag, with lag 0 in the middle."""
+    rate_span: Float32
+    same_row_error: Float32 | None
+    next_row_error: Float32 | None
+
+
+class Stall(Struct):
+    """Rows in which a state repeats one value while the action `id` asks for a move."""
+
+    id: int
+    row: int
+    end_row: int
+    value: Float32
+    exit_step: Float32 | None
+    commanded_position: Float32
+    commanded_rate: Float32
+
+
+class ArmMotion(Struct):
+    arm: str
+    speed: list[Float32]
+    """For each row, the length of the joints' step from the row before."""
+    brisk_speed: Float32
+    sampled_rows: list[int]
+    velocities: list[list[Float32]]
+    """For each joint, its step at the sampled rows."""
+
+
+class GripperEvent(Struct):
+    id: int
+    row: int
+    end_row: int
+    size: Float32
+
+
+class Mark(Struct):
+    mark: int
+    row: int
+
+
+class SignalRow(Struct):
+    record_key: int
+    episode_index: int
+    rows: int
+    next_state_columns: list[str]
+    dimensions: list[DimensionShape]
+    events: list[Event]
+    pairs: list[Pair]
+    stalls: list[Stall]
+    arms: list[ArmMotion]
+    gripper_events: list[GripperEvent]
+    marks: list[Mark]
+
+
 class StoredStatisticsRow(Struct):
     record_key: int
     episode_index: int | None
@@ -144,5 +273,6 @@ TABLES = {
     "frames": Table(FrameRow, 1, ("dataset", "camera"), is_small=False),
     "containers": Table(ContainerRow, 1),
     "rows": Table(EpisodeRow, 1),
+    "signals": Table(SignalRow, 1),
     "statistics": Table(StoredStatisticsRow, 1),
 }

@@ -6,10 +6,11 @@ from math import ceil
 
 from msgspec import Struct
 
+from rayqc.contract.model import Contract
 from rayqc.datasets.model import Source
 from rayqc.lake.catalog import CatalogRow, PlannedRecord
 from rayqc.lake.store import partition
-from rayqc.measure.records import FrameRecord, Levels, Record, RowsRecord, key_of
+from rayqc.measure.records import FrameRecord, Levels, Record, RowsRecord, SignalRecord, key_of
 from rayqc.measure.schemas import TABLES
 from rayqc.storage.location import Location
 
@@ -38,16 +39,16 @@ class Batch(Struct):
         return sum(record.cost_s for record in self.records)
 
 
-def plan_records(source: Source, levels: Levels) -> list[Record]:
+def plan_records(source: Source, contract: Contract, levels: Levels) -> list[Record]:
     """Everything that there is to measure, with each file's records together and in time order."""
-    return [*_table_records(source), *_container_records(source), *_frame_records(source, levels)]
+    return [*_table_records(source, contract), *_container_records(source), *_frame_records(source, levels)]
 
 
 def _file_key(source: Source, table: str, path: str, *parameters: object) -> int:
     return key_of(table, TABLES[table].version, source.dataset.name, path, source.files[path], *parameters)
 
 
-def _table_records(source: Source) -> Iterator[Record]:
+def _table_records(source: Source, contract: Contract) -> Iterator[Record]:
     def cost_s(path: str) -> float:
         return _SECONDS_PER_FILE + min(source.files[path].size * _SECONDS_PER_BYTE, _LONGEST_BATCH_S)
 
@@ -58,6 +59,11 @@ def _table_records(source: Source) -> Iterator[Record]:
     for path in source.data_files:
         key = _file_key(source, "rows", path, dataset.fps, owners.get(path))
         yield RowsRecord("rows", key, path, source.files[path], cost_s(path), dataset.fps, owners.get(path))
+    # An action's kind, a unit and a name are only for SQL: changing one measures nothing again.
+    shape = key_of([(d.side, d.feature, d.index, d.role, d.is_angle, d.drives, d.arm, d.mask, d.source_column) for d in contract.dimensions])
+    for path in source.data_files if contract.dimensions else []:
+        key = _file_key(source, "signals", path, dataset.fps, owners.get(path), shape)
+        yield SignalRecord("signals", key, path, source.files[path], 2 * cost_s(path), dataset.fps, owners.get(path), contract.dimensions)
     for path in source.episode_statistics_files:
         yield Record("statistics", _file_key(source, "statistics", path), path, source.files[path], cost_s(path))
 
@@ -90,7 +96,7 @@ def _frame_records(source: Source, levels: Levels) -> Iterator[FrameRecord]:
             )  # fmt: skip
 
 
-def catalog_row(source: Source, records: Iterable[Record], selected_cameras: list[str]) -> CatalogRow:
+def catalog_row(source: Source, contract: Contract, records: Iterable[Record], selected_cameras: list[str]) -> CatalogRow:
     planned = [
         PlannedRecord(
             record.key,
@@ -106,7 +112,7 @@ def catalog_row(source: Source, records: Iterable[Record], selected_cameras: lis
     ]
     named = {clip.path for clip in source.dataset.clips} | {episode.data_path for episode in source.dataset.episodes}
     absent = sorted(path for path in named if path and path not in source.files)
-    return CatalogRow(source.dataset, selected_cameras, planned, absent)
+    return CatalogRow(source.dataset, contract, selected_cameras, planned, absent)
 
 
 def group_records(source: Source, records: Iterable[Record], rows_root: Location) -> list[Batch]:

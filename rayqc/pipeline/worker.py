@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pkgutil import resolve_name
 from secrets import token_hex
 from typing import TYPE_CHECKING
 
@@ -12,11 +13,8 @@ from msgspec import Struct
 from rayqc.datasets.metadata import open_file
 from rayqc.errors import BadFileError, StorageError
 from rayqc.lake.parts import Footer, write_part
-from rayqc.measure.containers import measure_container
 from rayqc.measure.records import FrameRecord, Levels, Record
-from rayqc.measure.rows import measure_rows
 from rayqc.measure.schemas import TABLES
-from rayqc.measure.stored_statistics import measure_stored_statistics
 from rayqc.pipeline.plan import Batch
 from rayqc.storage.location import Location
 from rayqc.storage.reader import FileReader
@@ -28,10 +26,12 @@ if TYPE_CHECKING:
 
 WORKER_LOST = "its worker died or hung on every try"
 
-_FILE_MEASURERS: dict[str, Callable[..., pa.Table]] = {
-    "containers": measure_container,
-    "rows": measure_rows,
-    "statistics": measure_stored_statistics,
+# Loaded on first use: Numba takes half a second, which a run that finds all in the lake is spared.
+_FILE_MEASURERS = {
+    "containers": "rayqc.measure.containers:measure_container",
+    "rows": "rayqc.measure.rows:measure_rows",
+    "signals": "rayqc.measure.signals:measure_signals",
+    "statistics": "rayqc.measure.stored_statistics:measure_stored_statistics",
 }
 
 
@@ -79,7 +79,7 @@ class Worker:
                     raise
                 except Exception as error:
                     # Neither the network's failure nor this program's is a fact about the data.
-                    cause = str(error) if isinstance(error, StorageError) else f"{record.path}: {error!r}"
+                    cause = str(error) if isinstance(error, StorageError) else f"{record.path}: {error!r:.300}"
                     outcome.failures[record.key] = failed_files[record.path] = cause
                     self.close()
                     continue
@@ -98,13 +98,12 @@ class Worker:
     def _measure(self, root: Location, record: Record) -> tuple[pa.Table, str | None]:
         if not isinstance(record, FrameRecord):
             with open_file(root, record.path, record.file) as file:
-                rows = _FILE_MEASURERS[record.table](file, record)
+                rows = resolve_name(_FILE_MEASURERS[record.table])(file, record)
                 file.raise_any_failure()
                 return rows, None
 
         identity = (root.url, record.path, record.file, record.clip.camera, record.levels)
         if self._open is None or self._open[0] != identity:
-            # Numba takes half a second to load, which a run that decodes nothing is spared.
             from rayqc.measure.frames import FrameMeasurer
 
             self.close()

@@ -1,0 +1,1 @@
+"""What the numbers of a dataset mean: inferred from names, and overridden by the configuration."""
