@@ -31,6 +31,7 @@ lacks as (
         end as rows_lack,
         coalesce(rows_lack, if(rows.has_timestamps, null, 'the rows have no timestamps')) as timestamps_lack,
         coalesce(camera_lack, if(is_unindexed, 'a video is not indexed', null), if(is_only_embedded, 'pictures are not in videos', null)) as container_lack,
+        coalesce(camera_lack, if(is_only_depth, 'not applicable to depth cameras', null), if(is_undecoded, 'a video is not decoded', null)) as frames_lack,
         if(declared.is_lerobot, null, 'there is no LeRobot metadata') as metadata_lack,
         {
             'nothing': null::varchar,
@@ -44,11 +45,9 @@ lacks as (
                 null,
                 'fewer than five episodes have stored statistics'
             ),
-            'frames': coalesce(
-                camera_lack,
-                if(is_only_depth, 'not applicable to depth cameras', null),
-                if(is_undecoded, 'a video is not decoded', null)
-            )
+            'frames': frames_lack,
+            'scenes': frames_lack,
+            'several scenes': coalesce(frames_lack, if(count(*) over (partition by dataset) < 3, 'it takes three episodes', null))
         } as lack
     from episodes
     join declared_datasets as declared using (dataset)

@@ -21,7 +21,7 @@ from rayqc.measure.schemas import TABLES
 from rayqc.storage.reader import describe_failure
 
 _COMMENT_OR_STRING = re.compile(r"--[^\n]*|'[^']*'")
-_READ_OR_CALLED = re.compile(r"\b(?:from|join)\s+(\w+)|(\w+(?:\.\w+)?)\(")
+_READ_OR_CALLED = re.compile(r"\b(?:from|join)\s+(\w+)|(\w+(?:\.\w+)?)\(|\b(rule_\w+|no_findings)\b")
 _ANY_NAME = re.compile(r"(\w+\.\w+)\(|(\w+)")
 _LISTS_VIEWS = re.compile(
     r"\b(show\s+(all\s+)?tables|information_schema|duckdb_(views|tables|columns))\b", re.IGNORECASE
@@ -105,7 +105,7 @@ class Session:
 
     def _make_names_in(self, sql: str, pattern: re.Pattern[str]) -> None:
         for match in pattern.finditer(_COMMENT_OR_STRING.sub(" ", sql).replace('"', "")):
-            self.make((match[1] or match[2]).lower())
+            self.make(match[match.lastindex or 0].lower())
 
     def make(self, name: str) -> None:
         if name in self._makers and name not in self._begun:

@@ -106,7 +106,7 @@ def _table(record: FrameRecord, window: Window, in_window: np.ndarray, values: n
         steps = {
             "gray_step": now["mean_gray"] - before["mean_gray"],
             "lap_var_ratio": (now["lap_var"] + _LEAST_DETAIL) / (before["lap_var"] + _LEAST_DETAIL),
-            "tenengrad_ratio": (now["tenengrad"] + _LEAST_DETAIL) / (before["tenengrad"] + _LEAST_DETAIL),
+            "edge_sharpness_ratio": (now["edge_sharpness"] + _LEAST_DETAIL) / (before["edge_sharpness"] + _LEAST_DETAIL),
         }
     steps = {name: np.ma.masked_array(column, np.isnan(now["mad"])) for name, column in steps.items()}
     return segments.table(arrow_schema(FrameRow), len(values), columns | now | steps)

@@ -48,7 +48,7 @@ class FrameRow(Struct):
     """The change of mean_gray since the previous frame. Stored so that SQL need not sort frames to find it."""
     lap_var_ratio: Float32 | None
     """lap_var over the previous frame's, likewise."""
-    tenengrad_ratio: Float32 | None
+    edge_sharpness_ratio: Float32 | None
 
 
 _FIELDS = FrameRow.__struct_fields__

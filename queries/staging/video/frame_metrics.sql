@@ -31,7 +31,7 @@ select
     is_keyframe,
     gray_step,
     lap_var_ratio,
-    tenengrad_ratio,
+    edge_sharpness_ratio,
     frame_end_ns,
     is_surplus,
     clip_id

@@ -32,7 +32,8 @@ runs as (
         max(frame_index) + 1 as end_frame,
         min(timestamp_ns) as start_ns,
         max(frame_end_ns) as end_ns,
-        sum(value) as value_sum
+        sum(value) as value_sum,
+        sum(abs(value)) as size_sum
     from free
     group by clip_id, variant, run
 ),
@@ -74,7 +75,8 @@ merged as (
         min(start_ns) as start_ns,
         max(end_ns) as end_ns,
         sum(end_frame - start_frame)::bigint as bad_frames,
-        sum(value_sum) as value_sum
+        sum(value_sum) as value_sum,
+        sum(size_sum) as size_sum
     from numbered
     group by clip_id, variant, incident
     having sum(end_ns - start_ns) >= any_value(min_duration_ns)
@@ -93,6 +95,7 @@ select
     end_ns,
     (end_ns - start_ns) / 1e9 as duration_s,
     bad_frames,
-    value_sum / bad_frames as mean_value
+    value_sum / bad_frames as mean_value,
+    size_sum / bad_frames as mean_size
 from merged
 join clips using (clip_id)

@@ -1,0 +1,1 @@
+create table camera_mounts as select dataset, camera, null::varchar as arm, 'fixed' as mount from cameras
