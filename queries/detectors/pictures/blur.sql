@@ -54,6 +54,8 @@ soft_stretches as (
     group by clip_id, start_frame, end_frame, has_both_steps, dataset, camera, usual_sharpness, usual_edge_strength
     having avg(edge_sharpness) <= blur.max_stepped_share(dataset, camera) * usual_sharpness
         and max(edge_sharpness) <= usual_sharpness
+        -- Lost focus holds detail down. In motion blur the sensor's grain comes and goes with the keyframes.
+        and max(lap_var_ratio) filter (frame_index > start_frame) < 2.5
         -- With only one step to go by, a move to a near object looks the same, so it must be softer.
         and (has_both_steps or avg(edge_sharpness) <= blur.max_fixed_share(dataset, camera) * usual_sharpness)
         and avg(edge_strength) >= 0.4 * usual_edge_strength

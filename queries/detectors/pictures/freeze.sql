@@ -18,9 +18,9 @@ needs = "frames"
 max_mad = { default = 0.01, help = "A frame repeats the last up to this mad, and:" }
 max_changed_ratio = { default = 1e-6, max = 1, help = "up to this changed_ratio." }
 uses_evidence = { default = true, reference = false, help = "Whether the settings down to critical_from_s apply." }
-max_block_mad = { default = 0.03, help = "A frame also repeats the last up to this block_mad." }
-max_block_change = { default = 3, help = "Before a leap, it is enough that no block changes by more gray levels." }
-keyframe_factor = { default = 3.7, min = 1, help = "How many times that a keyframe may change." }
+max_block_mad = { default = 0.03, help = "block_mad up to which a repeat is exact, which marks where a stall begins." }
+max_block_change = { default = 3, help = "A frame is also still if no block changes by more gray levels, at 640 wide." }
+keyframe_factor = { default = 1.8, min = 1, help = "How many times that a keyframe may change." }
 min_leap = { default = 40, help = "block_change of a leap, in gray levels." }
 min_leap_factor = { default = 1.8, help = "block_mad of a leap over that of the frames after it." }
 min_motion_s = { default = 0.05, help = "An arm has moved if it went as far as in this long at its brisk speed." }
@@ -29,22 +29,15 @@ critical_from_s = { default = 5, help = "Duration from which it is critical." }
 min_duration_s = { default = 0.5, reference = 1.0, help = "Shortest fault." }
 max_gap_s = { default = 0, help = "Faults this close are one." }
 */
-with suspects as (
-    select *
-    from still_spans
-    where not "freeze".uses_evidence(dataset, camera)
-        or catches_up
-        or (reaches_end and (stops_dead or start_frame <= 3) and duration_s >= 2 * "freeze".min_duration_s(dataset, camera))
-),
-
-by_arm as (
+with by_arm as (
     select
         suspects.clip_id,
         start_frame,
         camera_mounts.arm as mounted_on,
         camera_mounts.mount,
-        list_sum(speed[start_frame + 1:end_frame + 1]) / (brisk_speed * fps) >= "freeze".min_motion_s(suspects.dataset, suspects.camera) as has_moved
-    from suspects
+        -- A healthy picture trails the joints a little, so the last moments do not count.
+        list_sum(speed[start_frame + 1:end_frame - round(0.15 * fps)::int]) / (brisk_speed * fps) >= "freeze".min_motion_s(suspects.dataset, suspects.camera) as has_moved
+    from still_spans as suspects
     join episode_arms using (dataset, episode_index)
     left join camera_mounts using (dataset, camera)
     where camera_mounts.arm is null or camera_mounts.arm = episode_arms.arm
@@ -63,7 +56,7 @@ robot as (
 
 others as (
     select suspects.clip_id, start_frame, max(block_change) >= "freeze".min_leap(suspects.dataset, suspects.camera) as has_moved
-    from suspects
+    from still_spans as suspects
     join picture_frames as other using (dataset, episode_index)
     where other.clip_id <> suspects.clip_id and frame_index >= start_frame and frame_index < end_frame
         and "freeze".uses_evidence(suspects.dataset, suspects.camera)
@@ -79,7 +72,7 @@ judged as (
             when catches_up or stops_dead then coalesce(others.has_moved, robot.clip_id is null)
             else robot.clip_id is null and others.clip_id is null
         end as is_frozen
-    from suspects
+    from still_spans as suspects
     left join robot using (clip_id, start_frame)
     left join others using (clip_id, start_frame)
 )
