@@ -17,6 +17,12 @@ with cameras_of_episode as (
     group by dataset, episode_index
 ),
 
+contracts as (
+    select dataset, true as has_dimensions, bool_or(drives is not null) as has_pairs, bool_or(arm is not null) as has_arms
+    from contract
+    group by dataset
+),
+
 lacks as (
     select
         dataset,
@@ -32,6 +38,12 @@ lacks as (
         coalesce(rows_lack, if(rows.has_timestamps, null, 'the rows have no timestamps')) as timestamps_lack,
         coalesce(camera_lack, if(is_unindexed, 'a video is not indexed', null), if(is_only_embedded, 'pictures are not in videos', null)) as container_lack,
         coalesce(camera_lack, if(is_only_depth, 'not applicable to depth cameras', null), if(is_undecoded, 'a video is not decoded', null)) as frames_lack,
+        coalesce(
+            rows_lack,
+            if(has_dimensions, null, 'no state or action is known: add [signals] state = "..."'),
+            if(measured.dataset is null, 'the signals are not measured', null)
+        ) as signals_lack,
+        coalesce(signals_lack, if(has_pairs, null, 'no action is known to drive a state: add [[signals.slices]] drives = ["..."]')) as pairs_lack,
         if(declared.is_lerobot, null, 'there is no LeRobot metadata') as metadata_lack,
         {
             'nothing': null::varchar,
@@ -45,6 +57,10 @@ lacks as (
                 null,
                 'fewer than five episodes have stored statistics'
             ),
+            'signals': signals_lack,
+            'pairs': pairs_lack,
+            'lags': coalesce(pairs_lack, if(lagged.dataset is null, 'no joint with a known action moved', null)),
+            'arms': coalesce(signals_lack, if(has_arms, null, 'no arm is known: add [arms.NAME] joints = ["..."]')),
             'frames': frames_lack,
             'scenes': frames_lack,
             'several scenes': coalesce(frames_lack, if(count(*) over (partition by dataset) < 3, 'it takes three episodes', null))
@@ -53,6 +69,9 @@ lacks as (
     join declared_datasets as declared using (dataset)
     left join cameras_of_episode using (dataset, episode_index)
     left join episode_rows as rows using (dataset, episode_index)
+    left join contracts using (dataset)
+    left join (select dataset, episode_index from episode_signals) as measured using (dataset, episode_index)
+    left join (select distinct dataset, episode_index from joint_lags) as lagged using (dataset, episode_index)
 )
 
 select dataset, episode_index, needs, lack

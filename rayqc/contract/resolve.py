@@ -170,7 +170,9 @@ def _stated_arms(arms: Mapping[str, ArmSettings], dataset: Dataset, dimensions: 
 
 
 def _named_arms(dataset: Dataset, dimensions: Sequence[Dimension]) -> list[Arm]:
-    movers = [d for d in dimensions if d.role == "joint"] or [d for d in dimensions if d.role == "pose"]
+    movers = [dimension for dimension in dimensions if dimension.role == "joint"]
+    if len(movers) < 3:
+        movers = [dimension for dimension in dimensions if dimension.role in ("joint", "pose")]
     members = [*movers, *(dimension for dimension in dimensions if dimension.role in ("gripper", "hand"))]
     names = list(dict.fromkeys(arm for d in movers if (arm := naming.arm_of(d.feature, d.name))))
     for dimension in members:

@@ -22,6 +22,7 @@ from rayqc.storage.reader import describe_failure
 
 _COMMENT_OR_STRING = re.compile(r"--[^\n]*|'[^']*'")
 _READ_OR_CALLED = re.compile(r"\b(?:from|join)\s+(\w+)|(\w+(?:\.\w+)?)\(|\b(rule_\w+|no_findings)\b")
+_STEP = re.compile(r"(\w+) as (?:materialized )?\(")
 _ANY_NAME = re.compile(r"(\w+\.\w+)\(|(\w+)")
 _LISTS_VIEWS = re.compile(
     r"\b(show\s+(all\s+)?tables|information_schema|duckdb_(views|tables|columns))\b", re.IGNORECASE
@@ -104,8 +105,11 @@ class Session:
         self._execute(sql, what)
 
     def _make_names_in(self, sql: str, pattern: re.Pattern[str]) -> None:
-        for match in pattern.finditer(_COMMENT_OR_STRING.sub(" ", sql).replace('"', "")):
-            self.make(match[match.lastindex or 0].lower())
+        code = _COMMENT_OR_STRING.sub(" ", sql).replace('"', "").lower()
+        own_steps = set(_STEP.findall(code)) if pattern is _READ_OR_CALLED else ()
+        for match in pattern.finditer(code):
+            if (name := match[match.lastindex or 0]) not in own_steps:
+                self.make(name)
 
     def make(self, name: str) -> None:
         if name in self._makers and name not in self._begun:

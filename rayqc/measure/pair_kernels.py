@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 from rayqc.measure.signal_kernels import Series, compiled, helper
 
 FIT_FIELDS = ("lag", "correlation", "opposite_correlation", "agreement", "moving_rows")
-STALL_FIELDS = ("row", "end_row", "value", "exit_step", "commanded_position", "commanded_rate")
+STALL_FIELDS = ("row", "end_row", "value", "exit_step", "inner_position", "inner_rate", "whole_position", "whole_rate")
 AS_POSITION, AS_RATE = 0, 1
-STALLS_KEPT = 2
+STALLS_KEPT = 3
 
 # A direction means something only above this share of the fastest move.
 _MOVING_SHARE = 0.15
@@ -67,19 +67,23 @@ def _spans(position: Series, rate: Series) -> tuple[float, float]:
 
 @helper
 def _find_stalls(state: Series, position: Series, rate: Series, delay: int, stalls: NDArray[np.float32]) -> None:
-    """Keeps the runs of one repeated value in which the action asks for most. A state may trail by `delay` rows."""
+    """Keeps three runs of one repeated value: where the action asks most, read either way, and where the state then steps most."""
     start = 0
     for row in range(1, len(state) + 1):
         if row < len(state) and state[row] == state[start]:
             continue
-        if row - start > 1.5 * delay:
-            as_position, as_rate = _spans(position[start : row - delay], rate[start : row - delay])
-            exit_step = state[row] - state[start] if row < len(state) else np.nan
-            # One place for each reading of the action.
-            for place, commanded in ((AS_POSITION, as_position), (AS_RATE, as_rate)):
-                if commanded > stalls[place, 4 + place]:
-                    stalls[place, 0], stalls[place, 1], stalls[place, 2] = start, row, state[start]
-                    stalls[place, 3], stalls[place, 4], stalls[place, 5] = exit_step, as_position, as_rate
+        if row - start > delay:
+            whole = _spans(position[start:row], rate[start:row])
+            # A healthy state may trail or lead by `delay` rows, so the ends of the run prove nothing alone.
+            middle = (start + row) // 2
+            first, last = min(start + delay, middle), max(row - delay, middle + 1)
+            inner = _spans(position[first:last], rate[first:last])
+            exit_step = abs(np.float64(state[row] - state[start])) if row < len(state) else 0.0
+            found = (np.float64(start), np.float64(row), np.float64(state[start]), exit_step, inner[0], inner[1], whole[0], whole[1])
+            for place in range(STALLS_KEPT):
+                if found[3 + place] > stalls[place, 3 + place] and max(whole[0], whole[1]) > 0:
+                    for field in range(len(found)):
+                        stalls[place, field] = found[field]
         start = row
 
 

@@ -211,8 +211,11 @@ class Stall(Struct):
     end_row: int
     value: Float32
     exit_step: Float32 | None
-    commanded_position: Float32
-    commanded_rate: Float32
+    inner_position: Float32
+    """How far the action goes without the ends of the run, read as a position or as a rate; and with them."""
+    inner_rate: Float32
+    whole_position: Float32
+    whole_rate: Float32
 
 
 class ArmMotion(Struct):

@@ -106,7 +106,12 @@ def _keep(events: NDArray[np.float32], row: int, end_row: int, size: float, kink
 
 
 @helper
-def _find_events(series: Series, median: Series, trend: Series, reach: int, kinks: Series, events: NDArray[np.float32]) -> None:
+def _step(series: Series, row: int) -> float:
+    return series[row] - series[row - 1] if 0 < row < len(series) else np.float32(0)
+
+
+@helper
+def _find_events(series: Series, trend: Series, reach: int, kinks: Series, events: NDArray[np.float32]) -> None:
     rows, low, high = len(series), np.float32(0), np.float32(0)
     for row in range(rows):
         low, high = min(low, series[row]), max(high, series[row])
@@ -123,14 +128,17 @@ def _find_events(series: Series, median: Series, trend: Series, reach: int, kink
                 context = max(context, kinks[other])
         if kink <= _STANDS_OUT * context:
             continue
-        # A median filter removes a spike and keeps a step, which tells the two apart.
-        step, off_median, off_trend = series[row] - series[row - 1], series[row] - median[row], series[row] - trend[row]
-        residual = off_median if abs(off_median) < abs(off_trend) else off_trend
-        returns = abs(series[min(row + 2, rows - 1)] - series[max(row - 2, 0)]) < max(abs(residual), 4 * abs(median[row] - median[row - 1]))
-        if abs(residual) > 0.25 * kinks[row] > 0 and returns:
-            _keep(events[SPIKE], row, row + 1, residual, kinks[row], context)
-        if abs(median[row] - median[row - 1]) > 0.5 * abs(step) > 0.25 * kink:
-            _keep(events[JUMP], row, row + 1, step, min(kinks[row], kinks[row - 1]) if 1 < row < rows - 1 else kink, context)
+        # Beyond the motion around it, a spike has a step out and a step back within two rows. A jump has one.
+        drift = (_step(series, row - 3) + _step(series, row + 3)) / 2
+        step = _step(series, row) - drift
+        back = 0
+        for offset in (-2, -1, 2, 1):
+            if -(_step(series, row + offset) - drift) * step > 0.5 * step * step:
+                back = offset
+        if back > 0 and abs(series[row] - trend[row]) > 0.4 * abs(step):
+            _keep(events[SPIKE], row, row + back, step, kink, context)
+        elif back == 0 and abs(step) > 0.6 * kink:
+            _keep(events[JUMP], row, row + 1, step, kink, context)
 
 
 @compiled
@@ -156,4 +164,4 @@ def describe(
             _join(raw[dimension, start:end], is_angle[dimension], joined, shapes[episode, dimension])
             own_median, own_trend = median[dimension, start:end], trend[dimension, start:end]
             _smooth(joined, own_median, own_trend, scratch[1])
-            _find_events(joined, own_median, own_trend, reach, scratch[1], events[episode, dimension])
+            _find_events(joined, own_trend, reach, scratch[1], events[episode, dimension])

@@ -21,7 +21,7 @@ _CONTEXT_S = 0.3
 _LONGEST_LAG_S = 1.0
 _MOST_LAG_ROWS = 120
 # A healthy state can stand this long after its action has begun to move.
-_RESPONSE_S = 0.4
+_RESPONSE_S = 0.6
 
 
 def measure_signals(file: FileReader, record: SignalRecord) -> pa.Table:
@@ -136,7 +136,8 @@ def _pairs(
     }
 
     is_kept = stalls[..., 1] > 0
-    is_kept[..., 1] &= (stalls[..., 0, :2] != stalls[..., 1, :2]).any(-1)
+    for place in range(1, pair_kernels.STALLS_KEPT):
+        is_kept[..., place] &= (stalls[..., :place, 1] != stalls[..., place, 1:2]).all(-1)
     episode, pair, _ = np.nonzero(is_kept)
     stalled = dict(zip(pair_kernels.STALL_FIELDS, stalls[is_kept].T, strict=True)) | {"id": pairs[pair, 0]}
     return {

@@ -24,3 +24,9 @@ select dataset, episode_index, null, path, if(failure is null, 'data', 'failed')
     format('Not measured: {}.', coalesce(failure, 'the file with its rows has not been read'))
 from episode_rows
 where state = 'unmeasured'
+union all
+select dataset, episode_rows.episode_index, null, path, if(records.failure is null, 'signals', 'failed'), 'unmeasured', 'medium',
+    format('Not measured: {}.', coalesce(records.failure, 'the signals of ' || path))
+from episode_rows
+join records using (dataset, path)
+where state = 'measured' and table_name = 'signals' and not is_stored

@@ -1,0 +1,36 @@
+/*
+summary = "A dimension has one value in the whole dataset."
+explanation = """
+A note, since unused joints and padding are common: its standard deviation is 0, which normalisation divides
+by. It is a defect when the action that drives it does move.
+"""
+remedy = "Leave the dimension out of training, or mark it `role = \"ignored\"`."
+needs = "signals"
+*/
+with dead as (
+    select dataset, id, feature, name, dimension, min(dimension_shapes.low) as value
+    from dimension_shapes
+    join contract using (dataset, id)
+    where role not in ('ignored', 'token')
+    group by dataset, id, feature, name, dimension
+    having min(low) = max(high) and sum(valid_rows) >= 30
+),
+
+commanded as (
+    select dataset, drives as id from dimension_ranges
+    where role in ('joint', 'pose') and range >= 0.25 * feature_range and range > 0
+)
+
+select
+    dead.dataset,
+    if(count(*) = 1, any_value(dimension), feature) as dimension,
+    if(commanded.id is null, 'constant', 'commanded') as variant,
+    if(commanded.id is null, 'info', 'medium') as severity,
+    format(
+        'In {}, these never change{}: {}.',
+        feature, if(commanded.id is null, '', ' though their actions do'), array_to_string(list(name || ' = ' || printf('%.4g', value) order by dead.id)[:12], ', ')
+    ) as message
+from dead
+left join (select distinct * from commanded) as commanded using (dataset, id)
+anti join (select dataset, dimension from rule_state_stuck) using (dataset, dimension)
+group by dead.dataset, feature, commanded.id is null

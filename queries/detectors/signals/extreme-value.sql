@@ -1,0 +1,55 @@
+/*
+summary = "Values lie far outside the range of this robot, or are in other units."
+explanation = """
+A dimension's range runs from its episodes' 1st to their 99th percentiles; the `dimension_ranges` view has it.
+Datasets with one `signals.robot` share ranges. An episode whose values are all many times larger or smaller
+than the others' is reported once, as being in other units. Grippers, switches and tokens are exempt.
+"""
+remedy = "Convert the units, or exclude the episode."
+needs = "signals"
+
+[settings]
+margin = { default = 1, help = "How many ranges outside the range a value must lie." }
+min_unit_factor = { default = 12, min = 1, help = "Factor from which an episode is in other units." }
+*/
+with outside as (
+    select
+        dataset,
+        episode_index,
+        dimension,
+        ranges.low as usual_low,
+        ranges.high as usual_high,
+        ranges.low - shapes.low > shapes.high - ranges.high as is_below,
+        greatest(ranges.low - shapes.low, shapes.high - ranges.high) / scale as excess,
+        if(is_below, shapes.low, shapes.high) as value,
+        if(is_below, low_row, high_row) as row
+    from dimension_shapes as shapes
+    join dimension_ranges as ranges using (dataset, id)
+    left join action_kinds using (dataset, id)
+    anti join (select * from episode_scales where is_in_other_units) using (dataset, episode_index, feature)
+    where is_smooth and not ranges.wraps
+        -- A speed is near 0 most of the time, so its percentiles say less of its peaks.
+        and excess > extreme_value.margin(dataset) * if(action_kinds.kind in ('delta', 'velocity'), 3, 1)
+)
+
+select
+    dataset,
+    episode_index,
+    dimension,
+    'range' as variant,
+    'medium' as severity,
+    row as start_frame,
+    row + 1 as end_frame,
+    format('{} reaches {:.4g} at row {}; its usual range is {:.4g} to {:.4g}.', dimension, value, row, usual_low, usual_high) as message
+from outside
+anti join rule_spike using (dataset, episode_index, dimension)
+anti join rule_action_state_mismatch using (dataset, episode_index, dimension)
+union all
+select dataset, episode_index, feature, 'units', 'medium', 0, rows,
+    format('{} is {:.3g} times as large as in the other episodes{}.', feature, factor, case
+        when factor between 35 and 90 then ': degrees among radians?'
+        when 1 / factor between 35 and 90 then ': radians among degrees?'
+        else ''
+    end)
+from episode_scales
+where is_in_other_units

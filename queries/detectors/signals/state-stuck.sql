@@ -1,0 +1,53 @@
+/*
+summary = "The state stands still while its action moves."
+explanation = """
+The state repeats one value to the last bit, though the action asks for a large move: the sensor or its reader
+has stopped, and the policy would learn from a pose that is not true. A smaller move counts when the state
+then catches up in one step. A joint that rests against its limit is not stuck, and grippers and fingers,
+which objects block, are exempt.
+"""
+remedy = "Exclude the episode, and check the robot's state feed."
+needs = "pairs"
+
+[settings]
+min_duration_s = { default = 1, help = "Shortest fault." }
+min_commanded_share = { default = 0.25, help = "How far the action must move, as a share of its range." }
+min_catch_up_share = { default = 0.04, help = "The same, when the state then steps at least as far at once." }
+*/
+with stalls as (
+    select
+        stalls.*,
+        state.dimension,
+        action_kinds.kind in ('delta', 'velocity') as is_rate,
+        if(is_rate, inner_rate / nullif(rate_scale, 0), inner_position / action.scale) as inner_share,
+        if(is_rate, whole_rate / nullif(rate_scale, 0), whole_position / action.scale) as commanded_share,
+        abs(exit_step) / state.scale as exit_share,
+        least(value - state.low, state.high - value) <= 0.02 * state.range as is_at_limit,
+        (end_row - row) / fps as duration_s,
+        state.largest_span = 0 and state.feature_range > 0 as is_dead
+    from (select dataset, episode_index, rows, fps, unnest(stalls, max_depth := 2) from episode_signals) as stalls
+    join dimension_ranges as action using (dataset, id)
+    join action_kinds using (dataset, id)
+    join (
+        select dataset, id, greatest(usual, 0.15 * max(usual) over (partition by dataset)) as rate_scale
+        from (select dataset, id, quantile_cont(rate_span, 0.9) as usual from action_pairs group by dataset, id)
+    ) using (dataset, id)
+    join dimension_ranges as state on action.dataset = state.dataset and action.drives = state.id
+    -- An action with no known bond to a state that does move is no witness.
+    where state.role in ('joint', 'pose') and (action_kinds.kind is not null or action_kinds.is_untried)
+        and (is_rate or not action.is_discrete)
+)
+
+select
+    dataset,
+    episode_index,
+    dimension,
+    'high' as severity,
+    row as start_frame,
+    end_row as end_frame,
+    format('{} stays at {:.6g} for {:.1f} s, while its action moves {:.0f}% of its range.', dimension, value, duration_s, 100 * commanded_share) as message
+from stalls
+where duration_s >= state_stuck.min_duration_s(dataset) and not is_dead and (
+    (inner_share >= state_stuck.min_commanded_share(dataset) and (not is_at_limit or end_row - row >= 0.9 * rows))
+    or (commanded_share >= state_stuck.min_catch_up_share(dataset) and exit_share >= greatest(state_stuck.min_catch_up_share(dataset), 0.3 * commanded_share))
+)
