@@ -26,13 +26,21 @@ def load(path):
     dimensions = resolve(source.dataset, SignalSettings(), {}).dimensions
     features = {dimension.feature for dimension in dimensions}
     rows = read_episodes(source, [episode.episode_index for episode in source.dataset.episodes])
-    return source, dimensions, {n: {key: as_matrix(table[key], np.float64).values for key in features} for n, table in rows}
+    return (
+        source,
+        dimensions,
+        {n: {key: as_matrix(table[key], np.float64).values for key in features} for n, table in rows},
+    )
 
 
 def plan(kind, dimensions, episodes, fps, random):
     """On a joint that moves at least a third as far as the episode's busiest."""
     episode = int(random.choice(list(episodes)))
-    pairs = [(action, dimensions[action.drives]) for action in dimensions if action.drives is not None and action.role == "joint"]
+    pairs = [
+        (action, dimensions[action.drives])
+        for action in dimensions
+        if action.drives is not None and action.role == "joint"
+    ]
     spans = np.array([np.ptp(episodes[episode][state.feature][:, state.index]) for _, state in pairs])
     action, state = pairs[random.choice(np.flatnonzero(spans >= spans.max() / 3))]
     series = episodes[episode][state.feature][:, state.index]
@@ -44,10 +52,14 @@ def plan(kind, dimensions, episodes, fps, random):
         start = int(random.choice(np.flatnonzero(moved >= 0.2 * np.ptp(series))))
         return Fault(kind, episode, None, start, start + size, None, state.feature, state.index)
     return {
-        "spike": Fault(kind, episode, None, start, start + 1, random.choice([-0.2, 0.2]).item(), state.feature, state.index),
+        "spike": Fault(
+            kind, episode, None, start, start + 1, random.choice([-0.2, 0.2]).item(), state.feature, state.index
+        ),
         "step": Fault(kind, episode, None, start, rows, random.choice([-0.2, 0.2]).item(), state.feature, state.index),
         "flip": Fault(kind, episode, None, 0, rows, None, action.feature, action.index),
-        "action-shift": Fault(kind, episode, None, 0, rows, round(0.5 * fps) * random.choice([-1, 1]).item(), action.feature),
+        "action-shift": Fault(
+            kind, episode, None, 0, rows, round(0.5 * fps) * random.choice([-1, 1]).item(), action.feature
+        ),
         "degrees": Fault(kind, episode, None, 0, rows, None, state.feature),
     }[kind]
 
@@ -59,8 +71,17 @@ def write(root, source, episodes, faults, factor=1):
         path.parent.mkdir(parents=True, exist_ok=True)
         pq.write_table(pa.table({key: list(values * factor) for key, values in vectors.items()}), path)
     (root / "meta").mkdir()
-    kept = {f.key: {"dtype": f.dtype, "shape": f.shape, "names": f.names} for f in source.dataset.features if f.key in vectors}
-    info = {"codebase_version": "v2.1", "fps": source.dataset.fps, "robot_type": source.dataset.robot_type, "features": kept}
+    kept = {
+        f.key: {"dtype": f.dtype, "shape": f.shape, "names": f.names}
+        for f in source.dataset.features
+        if f.key in vectors
+    }
+    info = {
+        "codebase_version": "v2.1",
+        "fps": source.dataset.fps,
+        "robot_type": source.dataset.robot_type,
+        "features": kept,
+    }
     (root / "meta/info.json").write_text(json.dumps(info))
     if "meta/modality.json" in source.files:
         (root / "meta/modality.json").write_bytes(source.root.read("meta/modality.json"))

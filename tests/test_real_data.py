@@ -73,3 +73,62 @@ def test_which_load(lake):
         "g1-v30",
         "ur-v30",
     ]
+
+
+def test_only_the_first_episode_of_biso101_has_picture_faults(lake):
+    pictures = (
+        "rule in ('black', 'covered', 'exposure', 'interleaved', 'blur', 'low-frame-rate', 'freeze', 'channel-swap')"
+    )
+    assert faults("dataset, episode_index, camera[-4:], rule", pictures, lake=lake) == [
+        ("biso101-v21", 0, "cam0", "black"),
+        ("biso101-v21", 0, "cam1", "low-frame-rate"),
+    ]
+    assert rows(
+        "select dataset, episode_index from findings where rule = 'low-frame-rate' and severity = 'info'", lake=lake
+    ) == [("g1-v30", None)]
+
+
+def test_signals(lake):
+    signals = "rule in ('spike', 'jump', 'state-stuck', 'action-state-mismatch', 'extreme-value', 'next-state', 'idle', 'joined-episodes')"
+    # DROID's joint column holds seven joints of one pose in its first seven rows.
+    assert sorted(set(faults("dataset, rule", signals, lake=lake))) == [
+        ("droid-v30", "extreme-value"),
+        ("ur-v30", "state-stuck"),
+    ]
+    kinds = dict(rows("select dataset, mode(kind) from signal_contract group by dataset", lake=lake))
+    assert (kinds["biso101-v21"], kinds["cr5-v21"]) == ("next-state", "velocity")
+    lags = dict(
+        rows("select dataset, median(lag_frames) from joint_lags where role = 'joint' group by dataset", lake=lake)
+    )
+    assert 3 <= lags["g1-v30"] <= 5
+    assert 3 <= lags["so101-novideo-v30"] <= 5
+
+
+def test_motion(lake):
+    mounts = rows("select dataset, camera[-4:], arm from camera_mounts where mount = 'arm'", lake=lake)
+    assert mounts == [
+        ("agilex-v21", "rist", "left"),
+        ("biso101-v21", "cam0", "arm2"),
+        ("biso101-v21", "cam1", "arm1"),
+        ("cr5-v21", ".top", "robot"),
+    ]
+    assert rows("select dataset, verdict from pairing", lake=lake) == [("agilex-v21", "ALIGNED")]
+    assert faults("rule", "rule in ('duplicate-episode', 'video-lag')", lake=lake) == []
+
+
+@pytest.mark.parametrize(("cameras", "verdict"), [(("cam0", "cam1"), "CROSSED"), (("cam1", "cam0"), "ALIGNED")])
+def test_the_crossed_wrists_of_biso101(real, cameras, verdict):
+    arms = {
+        f"arm{n}": {"joints": [f"arm{n}_j[1-5]"], "gripper": [f"arm{n}_j6"], "camera": cameras[n - 1]} for n in (1, 2)
+    }
+    rayqc.check(real / "biso101-v21", settings={"arms": arms})
+    first, *others = column("select verdict from pairing")
+    assert (first, set(column("select dataset_verdict from pairing"))) == ("UNKNOWN", {verdict})
+    assert others.count(verdict) >= 6
+    assert set(others) <= {verdict, "UNKNOWN"}
+
+
+def test_agilex_is_crossed_with_its_wrist_videos_exchanged(real):
+    rayqc.inject(real / "agilex-v21", "exchanged", "crossed", codec="h264-long")
+    rayqc.check("exchanged")
+    assert faults() == [(0, "cameras-crossed")]

@@ -12,13 +12,14 @@ with cameras_of_episode as (
         bool_or(state = 'unmeasured' and not is_depth) as is_undecoded,
         bool_or(state = 'unmeasured' and indexed_frames is null and not is_embedded) as is_unindexed,
         bool_and(is_embedded) as is_only_embedded,
-        bool_and(is_depth) as is_only_depth
+        bool_and(is_depth) as is_only_depth,
+        count(*) as camera_count
     from clips
     group by dataset, episode_index
 ),
 
 contracts as (
-    select dataset, true as has_dimensions, bool_or(drives is not null) as has_pairs, bool_or(arm is not null) as has_arms
+    select dataset, true as has_dimensions, bool_or(drives is not null) as has_pairs, count(distinct arm) as arm_count, arm_count > 0 as has_arms
     from contract
     group by dataset
 ),
@@ -61,6 +62,13 @@ lacks as (
             'pairs': pairs_lack,
             'lags': coalesce(pairs_lack, if(lagged.dataset is null, 'no joint with a known action moved', null)),
             'arms': coalesce(signals_lack, if(has_arms, null, 'no arm is known: add [arms.NAME] joints = ["..."]')),
+            'motion': coalesce(frames_lack, signals_lack, if(moved.dataset is null, 'too few frames with arm motion', null)),
+            'wrists': case
+                when pairing.verdict is null then if(
+                    arm_count >= 2 and camera_count >= 2, 'the wrist cameras are not known: add [arms.NAME] camera = "..."', 'not applicable without two wrist cameras'
+                )
+                when pairing.verdict = 'UNKNOWN' then coalesce(frames_lack, signals_lack, 'the motion does not tell')
+            end,
             'frames': frames_lack,
             'scenes': frames_lack,
             'several scenes': coalesce(frames_lack, if(count(*) over (partition by dataset) < 3, 'it takes three episodes', null))
@@ -70,6 +78,8 @@ lacks as (
     left join cameras_of_episode using (dataset, episode_index)
     left join episode_rows as rows using (dataset, episode_index)
     left join contracts using (dataset)
+    left join pairing using (dataset, episode_index)
+    left join (select distinct dataset, episode_index from camera_arm_motion where activity >= 0.05) as moved using (dataset, episode_index)
     left join (select dataset, episode_index from episode_signals) as measured using (dataset, episode_index)
     left join (select distinct dataset, episode_index from joint_lags) as lagged using (dataset, episode_index)
 )

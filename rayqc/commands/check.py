@@ -28,7 +28,7 @@ from rayqc.outputs.summary import Audit
 from rayqc.pipeline.plan import Batch, catalog_row, group_records, plan_records
 from rayqc.pipeline.ray_session import is_in_ray_job
 from rayqc.pipeline.run import EngineName, Execution, run_records, unstored
-from rayqc.pipeline.selection import Selection, parse_episodes, parse_shard
+from rayqc.pipeline.selection import Selection
 from rayqc.storage.location import Location
 from rayqc.storage.retries import in_rounds
 
@@ -61,14 +61,7 @@ def check(
     if address is None and engine != "local" and is_in_ray_job():
         address = "auto"
     episodes = episodes if episodes is None or isinstance(episodes, str) else [int(number) for number in episodes]
-    selection = Selection(
-        episodes=None if episodes is None else parse_episodes(episodes),
-        cameras=[name.strip() for name in cameras.split(",")]
-        if isinstance(cameras, str)
-        else list(cameras or []) or None,
-        shard=parse_shard(shard) if shard else None,
-        has_video=video,
-    )
+    selection = Selection.parse(episodes, cameras, shard, video)
     names = [dataset] if isinstance(dataset, str) else dataset or []
     locations = name_sources(sources, names, configuration)
     for location in locations.values():
@@ -158,7 +151,9 @@ def _resolve_contracts(sources: list[Source], config: Config) -> list[Contract]:
     for dataset in (source.dataset for source in sources):
         for with_general in (True, False):
             try:
-                signals, arms = (config.section(key, dataset.name, with_general=with_general) for key in ("signals", "arms"))
+                signals, arms = (
+                    config.section(key, dataset.name, with_general=with_general) for key in ("signals", "arms")
+                )
                 contracts.append(resolve(dataset, signals, arms))
                 break
             except UnfitError as error:
@@ -171,13 +166,27 @@ def _resolve_contracts(sources: list[Source], config: Config) -> list[Contract]:
 
 
 def _plan(
-    lake: Location, sources: list[Source], contracts: list[Contract], config: Config, selection: Selection, manifest: Manifest
+    lake: Location,
+    sources: list[Source],
+    contracts: list[Contract],
+    config: Config,
+    selection: Selection,
+    manifest: Manifest,
 ) -> list[Batch]:
     """Catalogs each dataset, and returns the selected work that the lake lacks."""
     selected = []
     for source, contract in zip(sources, contracts, strict=True):
         records = plan_records(source, contract, config.section("measure", source.dataset.name))
-        write_catalog(lake, catalog_row(source, contract, records, selection.cameras_of(source.dataset)))
+        write_catalog(
+            lake,
+            catalog_row(
+                source,
+                contract,
+                config.measuring_hash(source.dataset.name),
+                records,
+                selection.cameras_of(source.dataset),
+            ),
+        )
         selected += group_records(source, selection.records_of(source, records), _rows_root(lake, source))
     work = unstored(lake, selected)
     manifest.records_planned = sum(len(group.records) for group in selected)

@@ -19,13 +19,18 @@ from rayqc.pipeline.run import EngineName
 from rayqc.synthetic.dataset import PREFIX, ROBOT_TYPE, generate
 
 NAME = "demo"
-LENGTHS = (150, 135, 150, 165, 150, 135, 150, 150)
+LENGTHS = (150, 135, 150, 165, 150, 135, 150, 150, 165, 150, 135, 150)
 FAULTS = (
-    Fault("black", 1, f"{PREFIX}top", 45, 90),
-    Fault("blur", 3, f"{PREFIX}left", 60, 120),
+    Fault("black", 1, f"{PREFIX}top", 46, 90),
+    Fault("blur", 2, f"{PREFIX}left", 60, 120),
     Fault("freeze", 4, f"{PREFIX}right", 41, 111),
-    Fault("overexposure", 6, f"{PREFIX}top", 90, 135),
+    Fault("overexposure", 5, f"{PREFIX}top", 80, 125),
+    Fault("crossed", 6, f"{PREFIX}left", 0, 150, other_camera=f"{PREFIX}right"),
+    Fault("lag", 7, f"{PREFIX}left", 0, 150, 9),
+    Fault("spike", 9, None, 70, 71, 0.3, "observation.state", 1),
+    Fault("duplicate", 10, None, 0, 135, other_episode=0),
 )
+SIZE = (256, 192)
 
 
 class Demo(Struct):
@@ -48,7 +53,7 @@ def demo(
     if progress:
         print(f"Rendering {len(LENGTHS)} episodes with three cameras into {root}", file=sys.stderr)
     shutil.rmtree(draft, ignore_errors=True)
-    generate(draft, LENGTHS, FAULTS)
+    generate(draft, LENGTHS, FAULTS, size=SIZE)
     shutil.rmtree(root, ignore_errors=True)
     draft.rename(root)
 

@@ -4,12 +4,12 @@ import logging
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
 import pyarrow as pa
 
-from rayqc.errors import RayqcError
+from rayqc.errors import RayqcError, unknown_name
 from rayqc.judging.config import Config, Overrides, Preset, load_config
 from rayqc.judging.judgement import open_saved
 from rayqc.judging.session import Session
@@ -17,6 +17,10 @@ from rayqc.lake.catalog import catalog_paths, read_catalog
 from rayqc.lake.store import DEFAULT_LAKE, open_store, reading_again
 from rayqc.outputs.tables import format_of, write_relation
 from rayqc.storage.location import Location
+from rayqc.writing.folders import refuse_inside
+
+if TYPE_CHECKING:
+    from rayqc.datasets.model import Source
 
 T = TypeVar("T")
 
@@ -67,13 +71,29 @@ class Lake:
         return reading_again(attempt)
 
     def refuse_to_overwrite_data(self, output: Path) -> None:
-        target = Location(output)
-        sources = reading_again(
-            lambda: [read_catalog(self.location, path).source for path in catalog_paths(self.location).values()]
-        )
-        for source in map(Location, sources):
-            if source.holds(target):
-                raise RayqcError(f"{output} is inside the dataset {source}, which rayqc never writes to.")
+        def sources() -> list[Location]:
+            return [
+                Location(read_catalog(self.location, path).source) for path in catalog_paths(self.location).values()
+            ]
+
+        refuse_inside(output, reading_again(sources))
+
+    def of_one_dataset(self) -> "Lake":
+        """This lake narrowed to its named dataset, or to its only one."""
+        names = list(catalog_paths(self.location))
+        if self.dataset is not None and self.dataset not in names:
+            raise unknown_name("dataset", self.dataset, names)
+        if self.dataset is None and len(names) != 1:
+            raise RayqcError(
+                f"The lake holds {len(names)} datasets. Choose one with --dataset: {', '.join(names[:20])}"
+            )
+        return Lake(self.location, self.config, self.dataset or names[0])
+
+    def unchanged_source(self) -> "Source":
+        """The dataset as it was audited, for reading its files again."""
+        from rayqc.lake.sources import audited_source
+
+        return audited_source(self.location, self.of_one_dataset().dataset or "")
 
 
 def open_lake(

@@ -13,10 +13,38 @@ _POSITION_AXES = {"x", "y", "z"}
 _ROTATION_AXES = {"r", "p", "roll", "pitch", "yaw", "rx", "ry", "rz", "wx", "wy", "wz"}
 _QUATERNIONS = {"qw", "qx", "qy", "qz", "quat", "quaternion"}
 _NOT_AN_ARM = {"hip", "knee", "ankle", "leg", "wheel", "neck", "head"}
-_FIXED_VIEWS = {"high", "head", "top", "front", "side", "exterior", "stereo", "fisheye", "ego", "low", "shoulder", "overhead"}
+_FIXED_VIEWS = {
+    "high",
+    "head",
+    "top",
+    "front",
+    "side",
+    "exterior",
+    "stereo",
+    "fisheye",
+    "ego",
+    "low",
+    "shoulder",
+    "overhead",
+}
 _WRIST_VIEWS = {"wrist", "hand", "gripper", "eef"}
 # Words in which an action's name differs from that of the state it drives.
-_DECORATIONS = {"action", "actions", "observation", "state", "states", "target", "cmd", "delta", "pos", "position", "positions", "q", "vel", "velocity"}
+_DECORATIONS = {
+    "action",
+    "actions",
+    "observation",
+    "state",
+    "states",
+    "target",
+    "cmd",
+    "delta",
+    "pos",
+    "position",
+    "positions",
+    "q",
+    "vel",
+    "velocity",
+}
 
 
 def words(name: str) -> list[str]:
@@ -27,11 +55,15 @@ def words(name: str) -> list[str]:
 
 def default_features(features: Sequence[Feature], side: str) -> list[Feature]:
     """The whole vector where there is one, since its parts may repeat it. Otherwise the parts."""
-    numeric = [f for f in features if re.fullmatch(r"float\d*|double|u?int\d+", f.dtype) and f.key not in BOOKKEEPING_COLUMNS]
+    numeric = [
+        f for f in features if re.fullmatch(r"float\d*|double|u?int\d+", f.dtype) and f.key not in BOOKKEEPING_COLUMNS
+    ]
     wholes = ("observation.state", "observation.states", "state") if side == "state" else ("action", "actions")
     if whole := [feature for feature in numeric if feature.key in wholes]:
         return whole[:1]
-    pattern = r"(observation\.)?(states?|qpos|proprio\w*|joints?(_pos\w*)?)(\..+)?" if side == "state" else r"actions?[._].+"
+    pattern = (
+        r"(observation\.)?(states?|qpos|proprio\w*|joints?(_pos\w*)?)(\..+)?" if side == "state" else r"actions?[._].+"
+    )
     parts = [f for f in numeric if re.fullmatch(pattern, f.key) and "mask" not in words(f.key)]
     return [feature for feature in parts if side == "action" or not _NOT_A_POSITION & set(words(feature.key))]
 
@@ -43,7 +75,9 @@ def role_of(feature: str, name: str, side: str) -> str:
     # A quaternion and its negative are one rotation, so its parts may leap. Forces and speeds leap too.
     if every & _QUATERNIONS or (side == "state" and every & _NOT_A_POSITION):
         return "ignored"
-    is_axis = own - _DECORATIONS - {"left", "right"} <= _POSITION_AXES | _ROTATION_AXES and own & (_POSITION_AXES | _ROTATION_AXES)
+    is_axis = own - _DECORATIONS - {"left", "right"} <= _POSITION_AXES | _ROTATION_AXES and own & (
+        _POSITION_AXES | _ROTATION_AXES
+    )
     if own & (_FINGERS - {"hand"}):
         return "hand"
     if every & _GRIPPERS:
@@ -79,7 +113,13 @@ def arm_of(feature: str, name: str) -> str | None:
     if side := next((word for word in every if word in ("left", "right")), None):
         return side
     numbered = re.match(r"(arm|robot)_?\d+(?=[._]\D)", name.lower())
-    return numbered[0] if numbered else {"l": "left", "r": "right"}.get(every[0]) if re.match(r"[lLrR][._]", name) else None
+    return (
+        numbered[0]
+        if numbered
+        else {"l": "left", "r": "right"}.get(every[0])
+        if re.match(r"[lLrR][._]", name)
+        else None
+    )
 
 
 def wrist_camera(arm: str, is_only_arm: bool, cameras: Sequence[str]) -> str | None:

@@ -40,7 +40,9 @@ def resolve(dataset: Dataset, signals: SignalSettings, arms: Mapping[str, ArmSet
             driven = dimensions[action.drives]
             action.arm = driven.arm
             action.role = driven.role if action.role == "joint" else action.role
-        action.source_column = action.source_column or ("hand_source" if action.role in ("hand", "gripper") else "body_source")
+        action.source_column = action.source_column or (
+            "hand_source" if action.role in ("hand", "gripper") else "body_source"
+        )
     return Contract(signals.robot, dimensions, found)
 
 
@@ -134,7 +136,9 @@ def select(selector: Selector, dimensions: Sequence[Dimension], where: str) -> l
     return list(chosen.values())
 
 
-def _apply(stated: SliceSettings, dataset: Dataset, dimensions: Sequence[Dimension], states: Sequence[Dimension]) -> None:
+def _apply(
+    stated: SliceSettings, dataset: Dataset, dimensions: Sequence[Dimension], states: Sequence[Dimension]
+) -> None:
     features = {dimension.feature for dimension in dimensions}
     if stated.feature not in (None, *features):
         raise UnfitError(f"signals.slices: {unknown_name('state or action feature', stated.feature or '', features)}")
@@ -149,7 +153,9 @@ def _apply(stated: SliceSettings, dataset: Dataset, dimensions: Sequence[Dimensi
     if stated.drives is not None:
         driven = select(stated.drives, states, "signals.slices.drives")
         if driven and len(driven) != len(actions):
-            raise UnfitError(f"signals.slices: {len(actions)} action dimensions cannot drive {len(driven)} of the state.")
+            raise UnfitError(
+                f"signals.slices: {len(actions)} action dimensions cannot drive {len(driven)} of the state."
+            )
         for place, action in enumerate(actions):
             action.drives = driven[place].id if driven else None
 

@@ -44,5 +44,9 @@ def parse_episode(row: dict[str, Any], path: str, metadata: Metadata) -> Episode
         length = None
     tasks = [text(task) or "" for task in leaves(row.get("tasks")) if task is not None]
     span = whole(row.get("dataset_from_index")), whole(row.get("dataset_to_index"))
-    declaring = [text(key) or "" for key, value in row.items() if key != "tasks" and isinstance(value, str) and "next" in value.lower()]
+    declaring = [
+        text(key) or ""
+        for key, value in row.items()
+        if key != "tasks" and isinstance(value, str) and "next" in value.lower()
+    ]
     return Episode(number, length, tasks, *span, next_state_columns=declaring)

@@ -134,6 +134,11 @@ class Config:
                 merged = values if key == "arms" and scope else merged | values
         return msgspec.convert(merged, _DATASET_SECTIONS[key])
 
+    def measuring_hash(self, dataset: str) -> str:
+        """Empty when nothing is stated."""
+        sections = [(key, values) for scope, key, values in self._sections if scope in (None, dataset)]
+        return _hash(sections) if sections else ""
+
     @property
     def general_values(self) -> dict[str, dict[str, Value]]:
         values = {name: rule.values(self.preset) for name, rule in self.rulebook.rules.items()}
@@ -144,7 +149,11 @@ class Config:
 
     @property
     def file_hash(self) -> str:
-        return blake2b(msgspec.json.encode(self.given.file, order="sorted"), digest_size=12).hexdigest()
+        return _hash(self.given.file)
+
+
+def _hash(settings: object) -> str:
+    return blake2b(msgspec.json.encode(settings, order="sorted"), digest_size=12).hexdigest()
 
 
 def _tables(value: Any, where: str) -> dict[str, dict[str, Any]]:

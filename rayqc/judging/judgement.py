@@ -13,7 +13,17 @@ from rayqc.lake.snapshot import Snapshot
 from rayqc.lake.store import new_id
 from rayqc.storage.location import Location
 
-SAVED_VIEWS = ["findings", "verdicts", "datasets", "coverage", "episodes", "clips"]
+SAVED_VIEWS = [
+    "findings",
+    "verdicts",
+    "datasets",
+    "coverage",
+    "pairing",
+    "episodes",
+    "clips",
+    "camera_mounts",
+    "signal_contract",
+]
 
 _log = logging.getLogger("rayqc")
 
@@ -43,6 +53,11 @@ def open_judgement(lake: Location, config: Config, *, saves: bool) -> tuple[Sess
 
 
 def _warn_of_unused_names(session: Session) -> None:
+    for name, catalog in session.snapshot.catalogs.items():
+        if session.config.measuring_hash(name) not in ("", catalog.measured_with):
+            _log.warning(
+                "%s was measured with other [measure], [signals] or [arms]. `rayqc check` applies these.", name
+            )
     scopes: list[Threshold | Waiver] = [*session.config.thresholds, *session.config.waivers]
     datasets = {scope.dataset for scope in scopes if scope.dataset} - set(session.config.sources)
     for name in sorted(datasets - set(session.snapshot.catalogs)):

@@ -3,6 +3,7 @@
 import os
 import re
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -40,6 +41,8 @@ class Session:
         self._spill = tempfile.TemporaryDirectory(prefix="rayqc-")
         self._connection = _connect(self._spill.name, snapshot)
         self._begun: set[str] = set()
+        self._making: list[str] = []
+        self._users: dict[str, set[str]] = defaultdict(set)
         self._makers: dict[str, Callable[[], None]] = {}
         self._register(saved)
 
@@ -91,18 +94,18 @@ class Session:
         schema = f'"{rule.identifier}"'
         value = relations.setting(self.config, rule, name)
         self._execute(
-            f'create schema if not exists {schema}; create macro {schema}."{name}"(dataset, camera := null) as {value}'
+            f'create schema if not exists {schema}; create or replace macro {schema}."{name}"(dataset, camera := null) as {value}'
         )
 
     def _evaluate_rule(self, rule: Rule) -> None:
         body = relations.rule_findings(self.config, rule)
         is_built_in = rule.path.startswith(str(QUERIES))
         self._make_names_in(rule.sql if rule.sql in body else "", _READ_OR_CALLED if is_built_in else _ANY_NAME)
-        self._execute(f"create table rule_{rule.identifier} as {body}", f"The rule {rule.path}")
+        self._execute(f"create or replace table rule_{rule.identifier} as {body}", f"The rule {rule.path}")
 
     def _run_script(self, sql: str, what: str) -> None:
         self._make_names_in(sql, _READ_OR_CALLED)
-        self._execute(sql, what)
+        self._execute(re.sub(r"^create ", "create or replace ", sql, count=1, flags=re.MULTILINE), what)
 
     def _make_names_in(self, sql: str, pattern: re.Pattern[str]) -> None:
         code = _COMMENT_OR_STRING.sub(" ", sql).replace('"', "").lower()
@@ -112,9 +115,25 @@ class Session:
                 self.make(name)
 
     def make(self, name: str) -> None:
-        if name in self._makers and name not in self._begun:
+        if name not in self._makers:
+            return
+        self._users[name].update(self._making[-1:])
+        if name not in self._begun:
             self._begun.add(name)
+            self._making.append(name)
             self._makers[name]()
+            self._making.pop()
+
+    def retune(self, config: Config, setting: str) -> None:
+        """Takes one setting, such as `blur.max_lap_var`, from another configuration. What does not depend on it is kept."""
+        self.config = config
+        self._forget(setting.replace("-", "_"))
+
+    def _forget(self, name: str) -> None:
+        if name in self._begun:
+            self._begun.remove(name)
+            for user in self._users.pop(name, ()):
+                self._forget(user)
 
     def _execute(self, sql: str, what: str = "The query") -> None:
         with self.explaining(what):

@@ -25,12 +25,23 @@ class PlannedRecord(Struct, gc=False):
     camera: str | None = None
 
 
+class SourceFile(Struct, gc=False):
+    path: str
+    size: int
+    version: str
+    holds_rows: bool
+
+
 class CatalogRow(Struct):
     declared: Dataset
     contract: Contract
+    measured_with: str
+    """A hash of the settings that measuring depends on."""
     selected_cameras: list[str]
     records: list[PlannedRecord]
     absent_paths: list[str]
+    root: str
+    files: list[SourceFile]
 
 
 class Catalog(NamedTuple):
@@ -38,6 +49,7 @@ class Catalog(NamedTuple):
 
     path: str
     source: str
+    measured_with: str
     keys: set[int]
     absent_paths: set[str]
 
@@ -61,11 +73,13 @@ def write_catalog(lake: Location, row: CatalogRow) -> None:
 
 
 def read_catalog(lake: Location, path: str) -> Catalog:
-    columns = ["declared.source", "records.list.element.record_key", "absent_paths"]
+    columns = ["declared.source", "measured_with", "records.list.element.record_key", "absent_paths"]
     try:
         table = pq.ParquetFile(pa.BufferReader(lake.read(path))).read(columns, use_threads=False)
     except pa.ArrowException as error:
         raise RayqcError(f"{lake}/{path} is damaged. Delete it and run `rayqc check` on its dataset.") from error
-    declared, records, absent_paths = (column.chunk(0) for column in table.columns)
+    declared, measured_with, records, absent_paths = (column.chunk(0) for column in table.columns)
     keys = set(records.values.field(0).to_pylist())
-    return Catalog(path, declared.field(0)[0].as_py(), keys, set(absent_paths.values.to_pylist()))
+    return Catalog(
+        path, declared.field(0)[0].as_py(), measured_with[0].as_py(), keys, set(absent_paths.values.to_pylist())
+    )

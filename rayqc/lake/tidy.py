@@ -17,6 +17,7 @@ from rayqc.measure.schemas import TABLES
 from rayqc.storage.location import Location
 
 REBUILT = "rebuilt"
+CALIBRATION = "calibration"
 
 _MERGE_FROM_PARTS = 8
 _MERGED_BYTES = 32 << 20
@@ -97,5 +98,5 @@ def _rewrite(lake: Location, folder: str, group: list[Part], kept: dict[str, set
 
 def remove_dataset(lake: Location, dataset: str) -> None:
     # The catalog goes first, which takes the dataset out of the views at once.
-    for table in (CATALOG, FAILURES, REBUILT, *TABLES):
+    for table in (CATALOG, FAILURES, REBUILT, CALIBRATION, *TABLES):
         lake.delete_folder(partition(table, dataset=dataset))

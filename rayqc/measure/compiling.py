@@ -13,7 +13,9 @@ _ANY_ORDER = {"reassoc", "nsz"}
 
 # Without Numba's runtime a kernel cannot allocate, and slices cost no reference counting.
 compiled = njit(nogil=True, cache=True, error_model="numpy", fastmath=_ANY_ORDER, _nrt=False)
-inlined = njit(nogil=True, error_model="numpy", fastmath=_ANY_ORDER, _nrt=False, forceinline=True, no_cpython_wrapper=True)
+inlined = njit(
+    nogil=True, error_model="numpy", fastmath=_ANY_ORDER, _nrt=False, forceinline=True, no_cpython_wrapper=True
+)
 
 
 def _in_width_of_first(instruction: str) -> Any:

@@ -69,9 +69,9 @@ class FrameMeasurer:
         in_window = np.flatnonzero(is_measured) + (lead_in - window.first)
         damage = self._pictures.damage
         first_damaged = min((position for position in damage if start <= position < end), default=None)
-        return _table(record, window, in_window, values[1:][is_measured], values[:-1][is_measured]), None if first_damaged is None else damage[
-            first_damaged
-        ]
+        return _table(
+            record, window, in_window, values[1:][is_measured], values[:-1][is_measured]
+        ), None if first_damaged is None else damage[first_damaged]
 
     def _window_of(self, record: FrameRecord) -> Window:
         if self._window is None or self._window[0] != record.clip_id:
@@ -88,7 +88,9 @@ def _cut(timeline: Timeline, window: Window, share: float) -> int:
     return min(keyframe + HISTORY, end) if keyframe > window.first else window.first
 
 
-def _table(record: FrameRecord, window: Window, in_window: np.ndarray, values: np.ndarray, values_before: np.ndarray) -> pa.Table:
+def _table(
+    record: FrameRecord, window: Window, in_window: np.ndarray, values: np.ndarray, values_before: np.ndarray
+) -> pa.Table:
     frame_index = window.frame_index[in_window]
     length = record.clip.length
     columns = {
@@ -106,7 +108,8 @@ def _table(record: FrameRecord, window: Window, in_window: np.ndarray, values: n
         steps = {
             "gray_step": now["mean_gray"] - before["mean_gray"],
             "lap_var_ratio": (now["lap_var"] + _LEAST_DETAIL) / (before["lap_var"] + _LEAST_DETAIL),
-            "edge_sharpness_ratio": (now["edge_sharpness"] + _LEAST_DETAIL) / (before["edge_sharpness"] + _LEAST_DETAIL),
+            "edge_sharpness_ratio": (now["edge_sharpness"] + _LEAST_DETAIL)
+            / (before["edge_sharpness"] + _LEAST_DETAIL),
         }
     steps = {name: np.ma.masked_array(column, np.isnan(now["mad"])) for name, column in steps.items()}
     return segments.table(arrow_schema(FrameRow), len(values), columns | now | steps)

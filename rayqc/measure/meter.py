@@ -58,7 +58,9 @@ class FrameMeter:
         stride = planes[0].line_size
         self._gray, self._previous = self._previous, self._gray
         measure_pixels(blue, green, red, stride, self._gray, self._previous, self._scratch, *self._levels, out)
-        measure_scene(blue, red, stride, self._gray, self._columns, self._thumbnails, self._blocks, seen % 3, out[_SCENE:])
+        measure_scene(
+            blue, red, stride, self._gray, self._columns, self._thumbnails, self._blocks, seen % 3, out[_SCENE:]
+        )
         out[-1] = frame.key_frame
         if seen < HISTORY:
             out[_UNDEFINED[seen]] = np.nan

@@ -23,31 +23,48 @@ def _moved_side(dimensions: Sequence[Dimension]) -> list[Dimension]:
     return [dimension for dimension in dimensions if dimension.side == "state"] or list(dimensions)
 
 
-def arm_motion(kind: pa.DataType, chunk: Chunk, median: NDArray[np.float32], dimensions: Sequence[Dimension]) -> pa.Array:
+def arm_motion(
+    kind: pa.DataType, chunk: Chunk, median: NDArray[np.float32], dimensions: Sequence[Dimension]
+) -> pa.Array:
     joints: dict[str, list[int]] = {}
     for dimension in _moved_side(dimensions):
         if dimension.arm and dimension.role in ("joint", "pose"):
             joints.setdefault(dimension.arm, []).append(dimension.id)
-    velocities = {arm: np.diff(median[ids], prepend=np.float32(0)) * (chunk.row_numbers > 0) for arm, ids in joints.items()}
+    velocities = {
+        arm: np.diff(median[ids], prepend=np.float32(0)) * (chunk.row_numbers > 0) for arm, ids in joints.items()
+    }
     speeds = {arm: np.sqrt((values**2).sum(0)) for arm, values in velocities.items()}
     is_sampled = _sample(chunk, list(speeds.values()))
     counts = np.add.reduceat(is_sampled, chunk.starts[:-1], dtype=np.int64)
 
     def listed(lengths: NDArray[np.int64], values: NDArray[np.generic], field: str) -> pa.Array:
-        return segments.lists(lengths, pa.array(values)).cast(kind.field(field).type if field else pa.list_(pa.float32()))
+        return segments.lists(lengths, pa.array(values)).cast(
+            kind.field(field).type if field else pa.list_(pa.float32())
+        )
 
     arms = []
     for arm, speed in speeds.items():
-        by_joint = [listed(counts, values[is_sampled], "") for values in velocities[arm][:_MOST_JOINTS_SAMPLED]]
+        by_joint = [
+            listed(counts, values[is_sampled], "") for values in _swings(velocities[arm][:_MOST_JOINTS_SAMPLED], chunk)
+        ]
         fields = {
             "arm": arm,
             "speed": listed(chunk.lengths, speed, "speed"),
-            "brisk_speed": segments.quantiles(speed[None].copy(), chunk.starts, chunk.lengths[None], {"q90": 0.9})["q90"][0],
+            "brisk_speed": segments.quantiles(speed[None].copy(), chunk.starts, chunk.lengths[None], {"q90": 0.9})[
+                "q90"
+            ][0],
             "sampled_rows": listed(counts, chunk.row_numbers[is_sampled], "sampled_rows"),
-            "velocities": segments.zipped(pa.list_(pa.float32()), len(counts), by_joint),
+            "swings": segments.zipped(pa.list_(pa.float32()), len(counts), by_joint),
         }
         arms.append(segments.structs(kind, len(counts), fields))
     return segments.zipped(kind, len(chunk.episodes), arms)
+
+
+def _swings(velocities: NDArray[np.float32], chunk: Chunk) -> NDArray[np.float32]:
+    """Two smooth velocities correlate by chance; their changes far less. The square root matches a saturating picture shift."""
+    roots = np.sign(velocities) * np.sqrt(np.abs(velocities))
+    pairs = roots + np.roll(roots, 1, axis=1)
+    return (pairs - np.roll(pairs, 4, axis=1)) * (chunk.row_numbers > 5)
 
 
 def _sample(chunk: Chunk, speeds: Sequence[NDArray[np.float32]]) -> NDArray[np.bool_]:
@@ -63,13 +80,17 @@ def _sample(chunk: Chunk, speeds: Sequence[NDArray[np.float32]]) -> NDArray[np.b
     return is_sampled
 
 
-def gripper_events(kind: pa.DataType, chunk: Chunk, median: NDArray[np.float32], dimensions: Sequence[Dimension]) -> pa.Array:
+def gripper_events(
+    kind: pa.DataType, chunk: Chunk, median: NDArray[np.float32], dimensions: Sequence[Dimension]
+) -> pa.Array:
     """Each passage of a gripper from one side of its range in the episode to the other."""
     grippers = [d.id for d in _moved_side(dimensions) if d.role in ("gripper", "hand")]
     grippers = grippers or [dimension.id for dimension in dimensions if dimension.role == "gripper"]
     firsts, rows = chunk.starts[:-1], np.arange(median.shape[1])
     series = median[grippers]
-    low, high = (np.repeat(reduce.reduceat(series, firsts, axis=1), chunk.lengths, axis=1) for reduce in (np.minimum, np.maximum))
+    low, high = (
+        np.repeat(reduce.reduceat(series, firsts, axis=1), chunk.lengths, axis=1) for reduce in (np.minimum, np.maximum)
+    )
     # The middle of the range belongs to neither side, so that a tremor there is no event.
     side = (series > low + 0.65 * (high - low)).astype(np.int8) - (series < low + 0.35 * (high - low))
     last_decided = np.maximum.accumulate(np.where((side != 0) | (chunk.row_numbers == 0), rows, 0), axis=1)
@@ -87,7 +108,9 @@ def gripper_events(kind: pa.DataType, chunk: Chunk, median: NDArray[np.float32],
     return segments.lists(np.bincount(episode, minlength=len(firsts)), segments.structs(kind, len(end), fields))
 
 
-def trajectory_marks(kind: pa.DataType, chunk: Chunk, raw: NDArray[np.float32], dimensions: Sequence[Dimension]) -> pa.Array:
+def trajectory_marks(
+    kind: pa.DataType, chunk: Chunk, raw: NDArray[np.float32], dimensions: Sequence[Dimension]
+) -> pa.Array:
     """The smallest hashes of the rows in motion. A copy, even a trimmed one, shares many; another take shares none."""
     bits = raw[[dimension.id for dimension in _moved_side(dimensions)]].view(np.uint32)
     hashes = np.zeros(bits.shape[1], np.uint64)
@@ -97,8 +120,12 @@ def trajectory_marks(kind: pa.DataType, chunk: Chunk, raw: NDArray[np.float32], 
     # Servo ticks repeat a pose by chance, and a resting joint flickers between two; three poses in motion do not.
     earlier = [np.roll(hashes, steps * _MARK_ROWS_APART) for steps in (1, 2)]
     changed = (bits != np.roll(bits, _MARK_ROWS_APART, axis=1)).sum(0)
-    is_moving = (changed >= min(3, len(bits))) & (earlier[0] != earlier[1]) & (chunk.row_numbers >= 2 * _MARK_ROWS_APART)
-    marks = ((hashes * np.uint64(3) + earlier[0]) * np.uint64(0x9E3779B97F4A7C15) + earlier[1] >> np.uint64(1)).astype(np.int64)
+    is_moving = (
+        (changed >= min(3, len(bits))) & (earlier[0] != earlier[1]) & (chunk.row_numbers >= 2 * _MARK_ROWS_APART)
+    )
+    marks = ((hashes * np.uint64(3) + earlier[0]) * np.uint64(0x9E3779B97F4A7C15) + earlier[1] >> np.uint64(1)).astype(
+        np.int64
+    )
     kept = []
     for start, end in zip(chunk.starts[:-1].tolist(), chunk.starts[1:].tolist(), strict=True):
         rows = start + np.flatnonzero(is_moving[start:end])

@@ -34,8 +34,14 @@ def _fit(command: Series, response: Series, curve: Series, fit: Series) -> None:
     for shift in range(-min(reach, rows // 3), min(reach, rows // 3) + 1):
         ahead, behind = max(shift, 0), max(-shift, 0)
         # Only the rows that overlap count, but never so few that chance decides.
-        command_left = command_energy - _dot(command[:behind], command) - _dot(command[rows - ahead :], command[rows - ahead :])
-        response_left = response_energy - _dot(response[:ahead], response) - _dot(response[rows - behind :], response[rows - behind :])
+        command_left = (
+            command_energy - _dot(command[:behind], command) - _dot(command[rows - ahead :], command[rows - ahead :])
+        )
+        response_left = (
+            response_energy
+            - _dot(response[:ahead], response)
+            - _dot(response[rows - behind :], response[rows - behind :])
+        )
         scale = np.sqrt(max(command_left, 0.5 * command_energy)) * np.sqrt(max(response_left, 0.5 * response_energy))
         correlation = _dot(command[behind : rows - ahead], response[ahead:]) / scale
         curve[reach + shift] = correlation
@@ -45,10 +51,16 @@ def _fit(command: Series, response: Series, curve: Series, fit: Series) -> None:
 
     fastest_command = fastest_response = np.float32(0)
     for row in range(rows):
-        fastest_command, fastest_response = max(fastest_command, abs(command[row])), max(fastest_response, abs(response[row]))
+        fastest_command, fastest_response = (
+            max(fastest_command, abs(command[row])),
+            max(fastest_response, abs(response[row])),
+        )
     moving = agreeing = 0
     for row in range(max(-lag, 0), rows - max(lag, 0)):
-        if abs(command[row]) > _MOVING_SHARE * fastest_command and abs(response[row + lag]) > _MOVING_SHARE * fastest_response:
+        if (
+            abs(command[row]) > _MOVING_SHARE * fastest_command
+            and abs(response[row + lag]) > _MOVING_SHARE * fastest_response
+        ):
             moving, agreeing = moving + 1, agreeing + ((command[row] > 0) == (response[row + lag] > 0))
     fit[0], fit[1], fit[2], fit[3], fit[4] = lag, best, worst, agreeing / moving if moving else np.nan, moving
 
@@ -79,7 +91,16 @@ def _find_stalls(state: Series, position: Series, rate: Series, delay: int, stal
             first, last = min(start + delay, middle), max(row - delay, middle + 1)
             inner = _spans(position[first:last], rate[first:last])
             exit_step = abs(np.float64(state[row] - state[start])) if row < len(state) else 0.0
-            found = (np.float64(start), np.float64(row), np.float64(state[start]), exit_step, inner[0], inner[1], whole[0], whole[1])
+            found = (
+                np.float64(start),
+                np.float64(row),
+                np.float64(state[start]),
+                exit_step,
+                inner[0],
+                inner[1],
+                whole[0],
+                whole[1],
+            )
             for place in range(STALLS_KEPT):
                 if found[3 + place] > stalls[place, 3 + place] and max(whole[0], whole[1]) > 0:
                     for field in range(len(found)):

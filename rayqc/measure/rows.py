@@ -121,7 +121,9 @@ def _summarise(chunk: Chunk, name: str) -> pa.Array:
         finite_rows = np.add.reduceat(is_finite, starts[:-1], axis=1, dtype=np.int64)
         by_dimension[~is_finite] = np.nan
 
-    facts |= {name: values.T for name, values in segments.quantiles(by_dimension, starts, finite_rows, QUANTILES).items()}
+    facts |= {
+        name: values.T for name, values in segments.quantiles(by_dimension, starts, finite_rows, QUANTILES).items()
+    }
 
     # Deviations from the median keep float32 sums exact enough.
     deviations = by_dimension - np.repeat(facts["q50"].T.astype(np.float32), chunk.lengths, axis=1)

@@ -59,7 +59,10 @@ def _colour(blue: Pixels, red: Pixels, stride: int, width: int, height: int, out
         for x in range(len(blues)):
             lower = min(reds[x], blues[x])
             redder, bluer = int16(subtract(reds[x], lower)), int16(subtract(blues[x], lower))
-            warm_row, cool_row = add(warm_row, multiply(int32(redder), redder)), add(cool_row, multiply(int32(bluer), bluer))
+            warm_row, cool_row = (
+                add(warm_row, multiply(int32(redder), redder)),
+                add(cool_row, multiply(int32(bluer), bluer)),
+            )
         warm, cool, pixels = warm + warm_row, cool + cool_row, pixels + width
     out[0], out[1] = np.sqrt(warm / pixels), np.sqrt(cool / pixels)
 

@@ -224,8 +224,8 @@ class ArmMotion(Struct):
     """For each row, the length of the joints' step from the row before."""
     brisk_speed: Float32
     sampled_rows: list[int]
-    velocities: list[list[Float32]]
-    """For each joint, its step at the sampled rows."""
+    swings: list[list[Float32]]
+    """For each joint, at the sampled rows: how its signed step has changed, as `picture_series` has it for shifts."""
 
 
 class GripperEvent(Struct):

@@ -25,14 +25,19 @@ def at(values: NDArray[Any], rows: np.ma.MaskedArray, starts: Indexes) -> np.ma.
     return np.ma.masked_array(values[starts[:-1] + rows.filled(0)], rows.mask)
 
 
-def quantiles(series: NDArray[np.float32], starts: Indexes, valid_rows: NDArray[Any], shares: Mapping[str, float]) -> dict[str, NDArray[np.float64]]:
+def quantiles(
+    series: NDArray[np.float32], starts: Indexes, valid_rows: NDArray[Any], shares: Mapping[str, float]
+) -> dict[str, NDArray[np.float64]]:
     """For each dimension and episode. Sorts each episode of `series` in place, which puts its NaN last."""
     for start, end in zip(starts[:-1].tolist(), starts[1:].tolist(), strict=True):
         series[:, start:end].sort()
     found = {}
     for name, share in shares.items():
         place = share * np.maximum(valid_rows - 1, 0)
-        below, above = (np.take_along_axis(series, starts[:-1] + side.astype(np.int64), 1) for side in (np.floor(place), np.ceil(place)))
+        below, above = (
+            np.take_along_axis(series, starts[:-1] + side.astype(np.int64), 1)
+            for side in (np.floor(place), np.ceil(place))
+        )
         found[name] = below + (above.astype(np.float64) - below) * (place % 1)
     return found
 

@@ -10,7 +10,17 @@ Series = NDArray[np.float32]
 compiled = njit(nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "nsz"})
 helper = njit(nogil=True, error_model="numpy", fastmath={"reassoc", "nsz"}, no_cpython_wrapper=True)
 
-SHAPE_FIELDS = ("valid_rows", "low_row", "high_row", "changes", "travel", "largest_step", "still_rows", "wraps", "wrap_row")
+SHAPE_FIELDS = (
+    "valid_rows",
+    "low_row",
+    "high_row",
+    "changes",
+    "travel",
+    "largest_step",
+    "still_rows",
+    "wraps",
+    "wrap_row",
+)
 EVENT_FIELDS = ("row", "end_row", "size", "kink", "context")
 SPIKE, JUMP = 0, 1
 EVENTS_KEPT = 3
@@ -102,7 +112,13 @@ def _keep(events: NDArray[np.float32], row: int, end_row: int, size: float, kink
         if abs(events[other, 2]) < abs(events[place, 2]):
             place = other
     if abs(size) > abs(events[place, 2]):
-        events[place, 0], events[place, 1], events[place, 2], events[place, 3], events[place, 4] = row, end_row, size, kink, context
+        events[place, 0], events[place, 1], events[place, 2], events[place, 3], events[place, 4] = (
+            row,
+            end_row,
+            size,
+            kink,
+            context,
+        )
 
 
 @helper

@@ -30,7 +30,9 @@ def measure_signals(file: FileReader, record: SignalRecord) -> pa.Table:
     numeric = [key for d in dimensions for key in (d.feature, d.mask) if key in rows.numeric_columns and key]
     sources = sorted({d.source_column for d in dimensions if d.source_column and d.source_column in rows.schema.names})
     with np.errstate(all="ignore"):
-        tables = [_measure(chunk, record, sources) for chunk in rows.chunks([*numeric, *sources] or rows.schema.names[:1])]
+        tables = [
+            _measure(chunk, record, sources) for chunk in rows.chunks([*numeric, *sources] or rows.schema.names[:1])
+        ]
     return pa.concat_tables([_SCHEMA.empty_table(), *tables])
 
 
@@ -40,7 +42,12 @@ def _item(column: str) -> pa.DataType:
 
 def _gather(chunk: Chunk, dimensions: list[Dimension]) -> NDArray[np.float32]:
     """Dimensions by rows, with NaN for whatever is missing, masked or not finite."""
-    keys = {key for dimension in dimensions for key in (dimension.feature, dimension.mask) if key in chunk.table.column_names}
+    keys = {
+        key
+        for dimension in dimensions
+        for key in (dimension.feature, dimension.mask)
+        if key in chunk.table.column_names
+    }
     matrices = {key: np.array(as_matrix(chunk.table[key]).values.T, order="C") for key in keys}
     raw = np.full((len(dimensions), len(chunk.table)), np.nan, np.float32)
     for series, dimension in zip(raw, dimensions, strict=True):
@@ -67,13 +74,17 @@ def _measure(chunk: Chunk, record: SignalRecord, sources: list[str]) -> pa.Table
     summary: dict[str, Any] = dict(zip(signal_kernels.SHAPE_FIELDS, shapes.reshape(-1, shapes.shape[2]).T, strict=True))
     summary |= {name: values.T.reshape(-1) for name, values in _levels(raw, median, chunk, shapes[..., 0].T).items()}
     summary["id"] = np.tile(np.arange(len(raw)), episodes)
-    declaring = [[name for name in sources if "next" in str(chunk.table[name][int(start)]).lower()] for start in starts[:-1]]
+    declaring = [
+        [name for name in sources if "next" in str(chunk.table[name][int(start)]).lower()] for start in starts[:-1]
+    ]
     columns = {
         "record_key": record.key,
         "episode_index": chunk.episodes,
         "rows": chunk.lengths,
         "next_state_columns": pa.array(declaring, pa.list_(pa.string())),
-        "dimensions": segments.lists(np.full(episodes, len(raw)), segments.structs(_item("dimensions"), episodes * len(raw), summary)),
+        "dimensions": segments.lists(
+            np.full(episodes, len(raw)), segments.structs(_item("dimensions"), episodes * len(raw), summary)
+        ),
         "events": _events(events, dimensions),
         "arms": arm_motion(_item("arms"), chunk, median, dimensions),
         "gripper_events": gripper_events(_item("gripper_events"), chunk, median, dimensions),
@@ -82,9 +93,13 @@ def _measure(chunk: Chunk, record: SignalRecord, sources: list[str]) -> pa.Table
     return segments.table(_SCHEMA, episodes, columns | _pairs(raw, median, trend, chunk, record, scratch))
 
 
-def _levels(raw: NDArray[np.float32], median: NDArray[np.float32], chunk: Chunk, valid_rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
+def _levels(
+    raw: NDArray[np.float32], median: NDArray[np.float32], chunk: Chunk, valid_rows: NDArray[Any]
+) -> dict[str, NDArray[Any]]:
     ordered = raw.copy()
-    quantiles = segments.quantiles(ordered, chunk.starts, valid_rows, {"low": 0, "q01": 0.01, "q50": 0.5, "q99": 0.99, "high": 1})
+    quantiles = segments.quantiles(
+        ordered, chunk.starts, valid_rows, {"low": 0, "q01": 0.01, "q50": 0.5, "q99": 0.99, "high": 1}
+    )
     is_new = np.diff(ordered, prepend=np.float32(-np.inf)) > 0
     is_new[:, chunk.starts[:-1]] = True
     firsts = chunk.starts[:-1]
@@ -99,14 +114,23 @@ def _events(events: NDArray[np.float32], dimensions: list[Dimension]) -> pa.Arra
     is_kept = (events[..., 2] != 0) & is_smooth[:, None, None]
     episode, dimension, kind, _ = np.nonzero(is_kept)
     fields = dict(zip(signal_kernels.EVENT_FIELDS, events[is_kept].T, strict=True))
-    items = segments.structs(_item("events"), len(episode), fields | {"id": dimension, "is_spike": kind == signal_kernels.SPIKE})
+    items = segments.structs(
+        _item("events"), len(episode), fields | {"id": dimension, "is_spike": kind == signal_kernels.SPIKE}
+    )
     return segments.lists(np.bincount(episode, minlength=len(events)), items)
 
 
 def _pairs(
-    raw: NDArray[np.float32], median: NDArray[np.float32], trend: NDArray[np.float32], chunk: Chunk, record: SignalRecord, scratch: NDArray[np.float32]
+    raw: NDArray[np.float32],
+    median: NDArray[np.float32],
+    trend: NDArray[np.float32],
+    chunk: Chunk,
+    record: SignalRecord,
+    scratch: NDArray[np.float32],
 ) -> dict[str, pa.Array]:
-    driving = [(d.id, d.drives) for d in record.dimensions if d.drives is not None and d.role not in ("token", "ignored")]
+    driving = [
+        (d.id, d.drives) for d in record.dimensions if d.drives is not None and d.role not in ("token", "ignored")
+    ]
     pairs = np.array(driving, np.int64).reshape(-1, 2)
     episodes, firsts = len(chunk.episodes), chunk.starts[:-1]
     lags = 2 * min(max(3, round(_LONGEST_LAG_S * record.fps)), _MOST_LAG_ROWS) + 1
@@ -124,7 +148,10 @@ def _pairs(
     fits, curves = fits.reshape(count, 2, fits.shape[3]), curves.reshape(count, 2, lags)
     strength = np.nan_to_num(np.maximum(fits[..., 1], -fits[..., 2]))
     fit_type = _item("pairs").field("as_position").type
-    as_position, as_rate = (segments.structs(fit_type, count, dict(zip(pair_kernels.FIT_FIELDS, fits[:, reading].T, strict=True))) for reading in (0, 1))
+    as_position, as_rate = (
+        segments.structs(fit_type, count, dict(zip(pair_kernels.FIT_FIELDS, fits[:, reading].T, strict=True)))
+        for reading in (0, 1)
+    )
     fields = {
         "id": np.tile(pairs[:, 0], episodes),
         "as_position": as_position,
@@ -142,5 +169,7 @@ def _pairs(
     stalled = dict(zip(pair_kernels.STALL_FIELDS, stalls[is_kept].T, strict=True)) | {"id": pairs[pair, 0]}
     return {
         "pairs": segments.lists(np.full(episodes, len(pairs)), segments.structs(_item("pairs"), count, fields)),
-        "stalls": segments.lists(np.bincount(episode, minlength=episodes), segments.structs(_item("stalls"), len(episode), stalled)),
+        "stalls": segments.lists(
+            np.bincount(episode, minlength=episodes), segments.structs(_item("stalls"), len(episode), stalled)
+        ),
     }

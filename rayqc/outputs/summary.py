@@ -11,6 +11,7 @@ from rayqc.judging.relations import file_list, rows_of
 from rayqc.judging.session import Session
 from rayqc.lake.judgements import Judgement
 from rayqc.lake.runs import Manifest
+from rayqc.outputs.contract_text import ContractRow, describe
 
 STATUSES = ("PASS", "WARN", "UNKNOWN", "INCOMPLETE", "FAIL")
 FailOn = Literal["exclude", "review", "never"]
@@ -53,6 +54,8 @@ class DatasetSummary(Struct):
     source: str
     is_loadable: bool | None
     loader_note: str | None
+    signals: str | None
+    """The contract in a line."""
     statuses: dict[str, int]
     usable_hours: float
     """Of PASS and WARN episodes."""
@@ -110,6 +113,7 @@ def summarise(session: Session, chosen: Mapping[str, set[int] | None], previous:
     verdicts = _by_dataset(session, Verdict, _VERDICTS)
     causes = _by_dataset(session, Cause, _CAUSES)
     skipped = _by_dataset(session, Skipped, _SKIPPED)
+    contracts = _by_dataset(session, ContractRow, "select * from signal_contract")
     audit = Audit(session.snapshot.lake.url)
     for row in session.rows("select * from datasets semi join chosen using (dataset) order by dataset"):
         name = row["dataset"]
@@ -119,6 +123,7 @@ def summarise(session: Session, chosen: Mapping[str, set[int] | None], previous:
             source=row["source"],
             is_loadable=row["is_loadable"],
             loader_note=row["loader_note"],
+            signals=describe(contracts[name]),
             statuses={status: counts[status] for status in STATUSES},
             usable_hours=sum(v.duration_s for v in verdicts[name] if v.status in ("PASS", "WARN")) / 3600,
             total_hours=sum(verdict.duration_s for verdict in verdicts[name]) / 3600,

@@ -108,6 +108,8 @@ def _print_dataset(out: Console, dataset: DatasetSummary) -> None:
     out.print(indented(Text.assemble(usable, episodes, Text(", ").join(counts), ".")))
     if dataset.loader_note:
         out.print(indented(plain(dataset.loader_note, "red" if dataset.is_loadable is False else "")))
+    if dataset.signals:
+        out.print(indented(plain(dataset.signals, "dim")))
     out.print()
     _print_verdicts(out, dataset.verdicts)
     _print_causes(out, dataset.causes)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from rayqc.contract.model import Contract
 from rayqc.datasets.model import Source
-from rayqc.lake.catalog import CatalogRow, PlannedRecord
+from rayqc.lake.catalog import CatalogRow, PlannedRecord, SourceFile
 from rayqc.lake.store import partition
 from rayqc.measure.records import FrameRecord, Levels, Record, RowsRecord, SignalRecord, key_of
 from rayqc.measure.schemas import TABLES
@@ -60,10 +60,24 @@ def _table_records(source: Source, contract: Contract) -> Iterator[Record]:
         key = _file_key(source, "rows", path, dataset.fps, owners.get(path))
         yield RowsRecord("rows", key, path, source.files[path], cost_s(path), dataset.fps, owners.get(path))
     # An action's kind, a unit and a name are only for SQL: changing one measures nothing again.
-    shape = key_of([(d.side, d.feature, d.index, d.role, d.is_angle, d.drives, d.arm, d.mask, d.source_column) for d in contract.dimensions])
+    shape = key_of(
+        [
+            (d.side, d.feature, d.index, d.role, d.is_angle, d.drives, d.arm, d.mask, d.source_column)
+            for d in contract.dimensions
+        ]
+    )
     for path in source.data_files if contract.dimensions else []:
         key = _file_key(source, "signals", path, dataset.fps, owners.get(path), shape)
-        yield SignalRecord("signals", key, path, source.files[path], 2 * cost_s(path), dataset.fps, owners.get(path), contract.dimensions)
+        yield SignalRecord(
+            "signals",
+            key,
+            path,
+            source.files[path],
+            2 * cost_s(path),
+            dataset.fps,
+            owners.get(path),
+            contract.dimensions,
+        )
     for path in source.episode_statistics_files:
         yield Record("statistics", _file_key(source, "statistics", path), path, source.files[path], cost_s(path))
 
@@ -96,7 +110,9 @@ def _frame_records(source: Source, levels: Levels) -> Iterator[FrameRecord]:
             )  # fmt: skip
 
 
-def catalog_row(source: Source, contract: Contract, records: Iterable[Record], selected_cameras: list[str]) -> CatalogRow:
+def catalog_row(
+    source: Source, contract: Contract, measured_with: str, records: Iterable[Record], selected_cameras: list[str]
+) -> CatalogRow:
     planned = [
         PlannedRecord(
             record.key,
@@ -112,7 +128,11 @@ def catalog_row(source: Source, contract: Contract, records: Iterable[Record], s
     ]
     named = {clip.path for clip in source.dataset.clips} | {episode.data_path for episode in source.dataset.episodes}
     absent = sorted(path for path in named if path and path not in source.files)
-    return CatalogRow(source.dataset, contract, selected_cameras, planned, absent)
+    data_files = set(source.data_files)
+    files = [SourceFile(path, info.size, info.version, path in data_files) for path, info in source.files.items()]
+    return CatalogRow(
+        source.dataset, contract, measured_with, selected_cameras, planned, absent, source.root.url, files
+    )
 
 
 def group_records(source: Source, records: Iterable[Record], rows_root: Location) -> list[Batch]:

@@ -1,7 +1,7 @@
 """Which records a run measures: --episodes, --cameras, --shard and --no-video."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct
 
@@ -41,11 +41,28 @@ class Selection(Struct):
     shard: tuple[int, int] | None = None
     has_video: bool = True
 
-    def check_against(self, datasets: Sequence[Dataset]) -> None:
-        keys = {camera.key for dataset in datasets for camera in dataset.cameras}
+    @staticmethod
+    def parse(
+        episodes: str | Iterable[int] | None,
+        cameras: str | Sequence[str] | None,
+        shard: str | None = None,
+        has_video: bool = True,
+    ) -> "Selection":
+        names = [name.strip() for name in cameras.split(",")] if isinstance(cameras, str) else list(cameras or [])
+        return Selection(
+            None if episodes is None else parse_episodes(episodes),
+            names or None,
+            parse_shard(shard) if shard else None,
+            has_video,
+        )
+
+    def check_cameras(self, keys: Collection[str]) -> None:
         for name in self.cameras or []:
             if not any(names_camera(name, key) for key in keys):
-                raise unknown_name("camera", name, keys | {key.rpartition(".")[2] for key in keys})
+                raise unknown_name("camera", name, {*keys, *(key.rpartition(".")[2] for key in keys)})
+
+    def check_against(self, datasets: Sequence[Dataset]) -> None:
+        self.check_cameras({camera.key for dataset in datasets for camera in dataset.cameras})
         numbers = {episode.episode_index for dataset in datasets for episode in dataset.episodes}
         for wanted in self.episodes or []:
             if wanted.start not in numbers and not any(number in wanted for number in numbers):
@@ -53,7 +70,9 @@ class Selection(Struct):
                 raise RayqcError(f"There is no episode {wanted.start}. {span}")
 
     def cameras_of(self, dataset: Dataset) -> list[str]:
-        keys = [camera.key for camera in dataset.cameras]
+        return self.among([camera.key for camera in dataset.cameras])
+
+    def among(self, keys: Iterable[str]) -> list[str]:
         return [key for key in keys if self.cameras is None or any(names_camera(name, key) for name in self.cameras)]
 
     def episodes_of(self, dataset: Dataset) -> set[int]:

@@ -58,3 +58,8 @@ def whole_cell(path: Path, line: int, record: dict[str, str], name: str) -> int:
     if not (match := re.fullmatch(r"(\d{1,15})([.,]0{1,2})?", record[name])):
         raise RayqcError(f"{path}: line {line} has '{record[name]}' for {name}; expected a whole number.")
     return int(match[1])
+
+
+def as_text(value: object) -> object:
+    """Keeps a spreadsheet from running a text as a formula."""
+    return re.sub(r"^(?=[=+\-@\t\r])", "'", value) if isinstance(value, str) else value

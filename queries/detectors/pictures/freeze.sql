@@ -75,6 +75,9 @@ judged as (
     from still_spans as suspects
     left join robot using (clip_id, start_frame)
     left join others using (clip_id, start_frame)
+    -- In an episode with crossed cameras, the still one may be on the idle arm.
+    where catches_up or stops_dead or not "freeze".uses_evidence(dataset, camera)
+        or (dataset, episode_index) not in (select (dataset, episode_index) from pairing where verdict not in ('UNKNOWN', dataset_verdict))
 )
 
 select

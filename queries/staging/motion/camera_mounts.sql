@@ -1,1 +1,62 @@
-create table camera_mounts as select dataset, camera, null::varchar as arm, 'fixed' as mount from cameras
+-- One row per colour camera: what it is mounted on. Key: dataset, camera.
+--
+-- `mount` is `arm`, `fixed` or `unknown`, by motion alone. `named_arm` is what its name or the configuration says.
+-- `arm` is the best answer from both: by motion, else the arm left over when two cameras are crossed, else by name.
+create table camera_mounts as
+with pooled as (
+    select
+        dataset,
+        camera,
+        arm,
+        sum(evidence) / sqrt(count(*)) as evidence,
+        avg(speed_correlation) filter (activity >= 0.05) as correlation,
+        max(activity) >= 0.05 as has_moved
+    from camera_arm_motion
+    group by dataset, camera, arm
+),
+
+best as (
+    select
+        dataset,
+        camera,
+        arg_max(arm, evidence) as best_arm,
+        arg_max(correlation, evidence) as correlation,
+        max(evidence) as best_evidence,
+        best_evidence - coalesce(max(evidence, 2)[2], 0) as lead
+    from pooled
+    group by dataset, camera
+),
+
+seen as (
+    select
+        dataset,
+        camera,
+        arms.arm as named_arm,
+        case
+            when not is_fixed and best_evidence >= 6 and lead >= 3 and correlation >= 0.3 then 'arm'
+            -- A camera on an arm that never moved looks fixed too.
+            when is_fixed and changing_share is not null and coalesce(named.has_moved, arms.arm is null) then 'fixed'
+            else 'unknown'
+        end as mount,
+        if(mount = 'arm', best_arm, null) as ridden_arm,
+        best.correlation
+    from cameras
+    left join camera_norms using (dataset, camera)
+    left join best using (dataset, camera)
+    left join arms using (dataset, camera)
+    left join (select dataset, camera, arm, has_moved from pooled) as named using (dataset, camera, arm)
+    where is_selected and not is_depth
+)
+
+select
+    own.dataset,
+    own.camera,
+    if(own.mount = 'fixed' and other.camera is not null, 'unknown', own.mount) as mount,
+    coalesce(own.ridden_arm, other.named_arm, if(own.mount = 'fixed', null, own.named_arm)) as arm,
+    own.named_arm,
+    own.correlation
+from seen as own
+left join seen as other
+    on own.dataset = other.dataset and own.named_arm = other.ridden_arm and other.named_arm <> other.ridden_arm
+qualify row_number() over (partition by own.dataset, own.camera order by other.camera, own.named_arm) = 1
+order by own.dataset, own.camera

@@ -1,0 +1,106 @@
+/*
+summary = "The same trajectory or footage is there twice."
+explanation = """
+Each episode keeps a few marks: hashes of its rows in motion, and of where its picture changes most, which re-
+encoding leaves alone. A copy shares many marks at one offset, even when trimmed; another take of the task
+shares none. Episodes meet only through a shared mark, so no pairs are compared.
+
+Within a dataset, the lowest episode index is kept and the others are excluded. Across datasets it is a note,
+as an export beside its source gives.
+"""
+remedy = "Exclude the copy. It weighs twice in training, and may leak into a test split."
+needs = "nothing"
+
+[settings]
+min_trajectory_share = { default = 0.5, max = 1, help = "Share of the shorter trajectory's marks that both must have." }
+min_footage_share = { default = 0.15, max = 1, help = "The same for footage, where re-encoding loses some." }
+*/
+with footage as (
+    select clip_id, min((fingerprint, frame_index), 48) as marks
+    from picture_frames
+    where fingerprint is not null
+    group by clip_id
+),
+
+marks as (
+    select dataset, episode_index, 'trajectory' as variant, '' as camera, unnest(marks, max_depth := 2) from episode_signals
+    union all
+    select dataset, episode_index, 'footage', camera, mark[1], mark[2]
+    from (select clip_id, unnest(marks) as mark from footage)
+    join clips using (clip_id)
+),
+
+holders as (
+    select
+        dataset,
+        episode_index,
+        variant,
+        camera,
+        list(mark) as marks,
+        row_number() over (order by dataset, episode_index, variant, camera) as holder
+    from marks
+    group by dataset, episode_index, variant, camera
+),
+
+numbered as (
+    select dataset, holder, mark, min(row) as row
+    from marks
+    join holders using (dataset, episode_index, variant, camera)
+    group by dataset, holder, mark
+    qualify count(*) over (partition by mark) > 1
+),
+
+matches as (
+    -- Each holder of a mark meets only the first, in its dataset and in the lake, which keeps the work linear.
+    select holder, first.holder as original, row - first.row as offset_rows
+    from (
+        select holder, row, unnest(list_distinct([
+            min({'holder': holder, 'row': row}) over (partition by mark, dataset),
+            min({'holder': holder, 'row': row}) over (partition by mark)
+        ])) as first
+        from numbered
+    )
+    where holder <> first.holder
+),
+
+votes as (
+    select holder, original, offset_rows, count(*) as shared
+    from matches
+    group by holder, original, offset_rows
+    having shared >= 4
+),
+
+copies as (
+    select
+        own.dataset,
+        own.episode_index,
+        own.variant,
+        nullif(own.camera, '') as camera,
+        other.dataset as original_dataset,
+        other.episode_index as original_episode,
+        offset_rows,
+        -- Both keep their smallest marks, so only those up to the lower of their largest could be shared.
+        least(list_max(own.marks), list_max(other.marks)) as bound,
+        shared / least(len(list_filter(own.marks, lambda mark: mark <= bound)), len(list_filter(other.marks, lambda mark: mark <= bound))) as share
+    from votes
+    join holders as own using (holder)
+    join holders as other on original = other.holder
+    where (own.dataset, own.episode_index) <> (other.dataset, other.episode_index)
+)
+
+select
+    dataset,
+    episode_index,
+    camera,
+    variant,
+    if(dataset = original_dataset, 'high', 'info') as severity,
+    format(
+        'Its {} is that of episode {}{}{}.',
+        variant, original_episode, if(dataset = original_dataset, '', ' of ' || original_dataset),
+        if(offset_rows = 0, '', format(', shifted by {} rows', offset_rows))
+    ) as message
+from copies
+where share >= if(variant = 'footage', duplicate_episode.min_footage_share(dataset), duplicate_episode.min_trajectory_share(dataset))
+qualify row_number() over (
+    partition by dataset, episode_index, dataset = original_dataset order by original_dataset, original_episode, variant desc, camera
+) = 1

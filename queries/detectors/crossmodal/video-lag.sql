@@ -1,0 +1,37 @@
+/*
+summary = "The picture is behind the joints, or ahead of them."
+explanation = """
+The lag is where picture motion and joint speed correlate best, from 8 frames ahead to 22 behind. Every camera
+lags a little, and a policy learns a steady lag as part of the robot, so that is one note for the camera. A
+large lag, or one unlike the camera's other episodes, asks for review.
+"""
+remedy = "Shift the video by the lag, or exclude the episode. Check the camera's buffering."
+needs = "motion"
+
+[settings]
+min_correlation = { default = 0.4, max = 1, help = "Least correlation for a lag to be trusted." }
+max_lag_s = { default = 0.2, help = "Largest lag that needs no review." }
+min_unusual_frames = { default = 3.5, help = "How far an episode's lag must be from the usual." }
+*/
+select
+    dataset,
+    episode_index,
+    camera,
+    if(abs(lag_frames - usual_lag_frames) >= 2, 'unusual', 'large') as variant,
+    'medium' as severity,
+    format(
+        'The picture is {:.0f} frames ({:.2f} s) {} the joints; this camera usually lags {:.0f}.',
+        abs(lag_frames), abs(lag_s), if(lag_frames < 0, 'ahead of', 'behind'), usual_lag_frames + 0.0
+    ) as message
+from video_lags
+where (abs(lag_s) > video_lag.max_lag_s(dataset, camera) and abs(lag_frames) >= 4)
+    or (episodes >= 3 and abs(lag_frames - usual_lag_frames) >= greatest(
+        video_lag.min_unusual_frames(dataset, camera) * if(mount = 'arm', 1, 2), 5 * lag_spread_frames
+    ))
+union all
+select dataset, null, camera, 'steady', 'info',
+    format('The picture is {:.0f} frames ({:.2f} s) behind the joints.', median(lag_frames), median(lag_s))
+from video_lags
+where mount = 'arm'
+group by dataset, camera
+having median(lag_frames) >= 1.5 and median(lag_s) <= video_lag.max_lag_s(dataset, camera)

@@ -1,0 +1,116 @@
+-- One row per episode, camera and arm: how well the picture's motion follows the arm's. Key: dataset, episode_index, camera, arm.
+--
+-- `speed_correlation` is of picture change with joint speed, at the best lag; a positive lag has the picture behind.
+-- `shift_correlation` is of the swings of signed picture shift with those of the joint that it follows best, at that lag.
+-- `evidence` adds up their significance, the shift's twice. It is 0 for an arm that hardly moved.
+create table camera_arm_motion as
+with arm_steps as (
+    select
+        dataset,
+        episode_index,
+        arm,
+        fps,
+        swings as joint_swings,
+        list_select(speed, list_transform(sampled_rows, lambda row: row + 1)) as steps,
+        list_avg(steps) / brisk_speed as activity,
+        list_transform(list_zip(steps, list_prepend(0::float, steps), true), lambda pair: sqrt(pair[1] + pair[2])) as roots,
+        list_avg(roots) as mean_root
+    from episode_arms
+    where len(sampled_rows) >= 30
+),
+
+arm_series as (
+    select
+        * exclude (steps, roots, mean_root),
+        centred(roots, mean_root) as speed,
+        smoothness(speed) as speed_smoothness,
+        list_resize([]::float[], 22, 0) || list_resize(speed, len(speed) + 8, 0) as padded_speed
+    from arm_steps
+),
+
+curves as (
+    -- Every second lag from -8 to 22 frames; a parabola through the peak gives those between.
+    select
+        *,
+        list_transform(range(-8, 23, 2), lambda lag: list_inner_product(change, padded_speed[23 - lag:22 - lag + len(change)])
+            / sqrt(1 - abs(lag) / len(change))) as curve
+    from picture_series
+    join arm_series using (dataset, episode_index)
+),
+
+peaks as (
+    -- The best lag from 0 to 4, and the best of all if that is another. Among so many, one can fit by chance.
+    select
+        *,
+        peak not between 5 and 7 as is_far,
+        2 * peak - 10 + least(greatest(coalesce(
+            (curve[peak + 1] - curve[nullif(peak - 1, 0)]) / nullif(2 * curve[peak] - curve[peak + 1] - curve[nullif(peak - 1, 0)], 0), 0
+        ), -1), 1) as lag_frames,
+        round(lag_frames)::int as lag
+    from (
+        select *, unnest(list_distinct([4 + list_position(curve[5:7], list_max(curve[5:7])), list_position(curve, list_max(curve))])) as peak
+        from curves
+    )
+),
+
+aligned as (
+    select
+        * exclude (padded_speed, curve, speed, shift_x, shift_y, joint_swings),
+        delayed(speed, lag) as earlier_speed,
+        list_transform(joint_swings, lambda joint: (joint, list_transform(joint, lambda step: step * step), smoothness(joint))) as joints,
+        delayed(is_used, -lag) as is_used_later,
+        [delayed(shift_x, -lag), delayed(shift_y, -lag)] as shifts
+    from peaks
+),
+
+moments as (
+    -- The arm's variance is taken over the frames used, and no others.
+    select
+        * exclude (joints),
+        list_inner_product(is_used, list_transform(earlier_speed, lambda value: value * value))
+            - list_inner_product(is_used, earlier_speed) ** 2 / frames_used as speed_variance,
+        list_transform(joints, lambda joint: {
+            'variance': list_inner_product(is_used_later, joint[2]) - list_inner_product(is_used_later, joint[1]) ** 2 / frames_used,
+            'smoothness': joint[3],
+            'x': abs(list_inner_product(shifts[1], joint[1])),
+            'y': abs(list_inner_product(shifts[2], joint[1]))
+        }) as joint_moments,
+        list_inner_product(shifts[1], shifts[1]) as x_variance,
+        list_inner_product(shifts[2], shifts[2]) as y_variance
+    from aligned
+),
+
+correlated as (
+    select
+        dataset,
+        episode_index,
+        camera,
+        arm,
+        fps,
+        frames_used,
+        activity,
+        is_far,
+        lag_frames,
+        list_inner_product(change, earlier_speed) / nullif(sqrt(greatest(list_inner_product(change, change) * speed_variance, 0)), 0) as speed_correlation,
+        (
+            list_max(list_transform(joint_moments, lambda joint: joint.x / nullif(sqrt(greatest(joint.variance * x_variance, 0)), 0)))
+            + list_max(list_transform(joint_moments, lambda joint: joint.y / nullif(sqrt(greatest(joint.variance * y_variance, 0)), 0)))
+        ) / 2 as shift_correlation,
+        shift_widths * fps as shift_widths_per_s,
+        smoothness(change) * speed_smoothness as speed_likeness,
+        greatest(smoothness(shifts[1]), smoothness(shifts[2])) * list_avg(list_transform(joint_moments, lambda joint: joint.smoothness)) as shift_likeness
+    from moments
+)
+
+select
+    * exclude (speed_likeness, shift_likeness, is_far),
+    if(coalesce(activity, 0) < 0.05, 0, significance(speed_correlation, frames_used, speed_likeness)) as speed_evidence,
+    -- The best of several joints correlates a little by chance. A camera that only trembles says nothing by its shift.
+    if(
+        coalesce(activity, 0) < 0.05 or shift_widths_per_s < 0.02,
+        0,
+        2 * greatest(significance(shift_correlation, frames_used, shift_likeness) - 1.3, 0)
+    ) as shift_evidence,
+    greatest(greatest(speed_evidence, 0) + shift_evidence - 2 * is_far::int, 0) as evidence
+from correlated
+qualify row_number() over (partition by dataset, episode_index, camera, arm order by evidence desc, is_far) = 1

@@ -1,0 +1,74 @@
+-- One row per clip of an episode with arms: its picture motion at the rows for which joint velocities are kept.
+-- Key: clip_id. Missing, black and frozen frames are left out, and so is the leap after a stall.
+--
+-- Change is taken over two frames, which evens out repeated pictures and keyframes, and by its square root, because it
+-- grows ever more slowly with speed.
+create table picture_series as
+with sampled as (
+    select clips.dataset, clips.episode_index, camera, clip_id, sampled_rows
+    from (select dataset, episode_index, arms[1].sampled_rows as sampled_rows from episode_signals where len(arms) > 0)
+    join clips using (dataset, episode_index)
+    where state = 'measured' and not is_depth and len(sampled_rows) >= 30
+),
+
+stretches as (
+    select
+        clip_id,
+        unnest(list_filter(sampled_rows, lambda row, place: place = 1 or sampled_rows[place - 1] <> row - 1)) as first_row,
+        unnest(list_filter(sampled_rows, lambda row, place: sampled_rows[place + 1] is distinct from row + 1)) as last_row
+    from sampled
+),
+
+spoilt as (
+    select clip_id, start_frame, end_frame from still_spans where catches_up or stops_dead
+    union all
+    select clips.clip_id, start_frame, end_frame
+    from (
+        from rule_black
+        union all by name from rule_covered
+        union all by name from rule_exposure
+        union all by name from rule_interleaved
+        union all by name from rule_low_frame_rate
+    )
+    join clips using (dataset, episode_index, camera)
+),
+
+usable as (
+    select
+        frame.clip_id,
+        list(frame_index::int) as found_rows,
+        list(sqrt(block_mad_two_back)::float) as change,
+        list((sign(shift_x) * sqrt(abs(shift_x)))::float) as shift_x,
+        list((sign(shift_y) * sqrt(abs(shift_y)))::float) as shift_y,
+        sqrt(var_pop(shift_x) + var_pop(shift_y)) as shift_widths
+    from picture_frames as frame
+    join stretches on frame.clip_id = stretches.clip_id and frame_index between first_row and last_row
+    anti join spoilt on frame.clip_id = spoilt.clip_id and frame_index between start_frame and end_frame + 1
+    where block_mad_two_back is not null and black_ratio < 0.99
+    group by frame.clip_id
+),
+
+placed as (
+    select
+        sampled.* exclude (sampled_rows),
+        usable.* exclude (clip_id, found_rows),
+        len(found_rows) as frames_used,
+        -- Place 0 selects a null.
+        list_transform(sampled_rows, lambda row: coalesce(list_position(found_rows, row::int), 0)) as places,
+        list_avg(change) as mean_change
+    from sampled
+    join usable using (clip_id)
+    where len(found_rows) >= 30
+)
+
+select
+    dataset,
+    episode_index,
+    camera,
+    frames_used,
+    shift_widths,
+    list_transform(places, lambda place: (place > 0)::float) as is_used,
+    centred(list_select(change, places), mean_change) as change,
+    swings(list_select(shift_x, places)) as shift_x,
+    swings(list_select(shift_y, places)) as shift_y
+from placed

@@ -1,0 +1,106 @@
+"""Writes a copy of a video or a dataset with faults planted in it. Every video takes the same path, faulty or not."""
+
+import json
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from rayqc.calibration.faults import KINDS, Fault
+from rayqc.calibration.planting import Vectors, planted_pictures, planted_rows
+from rayqc.contract.model import Contract
+from rayqc.datasets.clips import read_clip
+from rayqc.datasets.features import INFO
+from rayqc.datasets.model import Clip, Source
+from rayqc.datasets.rows import as_matrix, nesting, read_episodes, scalars
+from rayqc.errors import RayqcError
+from rayqc.pipeline.threads import usable_cores
+from rayqc.writing.video import Encoding, Picture, VideoJoiner, encode
+
+
+class Injector:
+    def __init__(self, source: Source, faults: Sequence[Fault], encoding: Encoding) -> None:
+        self._source, self._faults, self._encoding = source, faults, encoding
+        self._clips = {(clip.episode_index, clip.camera): clip for clip in source.dataset.clips}
+
+    def _film(self, episode: int, camera: str) -> Iterator[Picture]:
+        return (frame.to_ndarray(format="bgr24") for frame in read_clip(self._source, self._clips[episode, camera]))
+
+    def _pictures(self, clip: Clip) -> Iterator[Picture]:
+        return planted_pictures(self._film, clip.episode_index, clip.camera, self._faults)
+
+    def write_video(self, target: Path) -> None:
+        (clip,) = self._clips.values()
+        encode(self._pictures(clip), clip.fps, self._encoding, target)
+
+    def write_dataset(self, root: Path, contract: Contract) -> None:
+        source = self._source
+        colour = [camera.key for camera in source.dataset.cameras if camera.dtype == "video" and not camera.is_depth]
+        by_file: dict[str, list[Clip]] = defaultdict(list)
+        for clip in sorted(source.dataset.clips, key=lambda clip: clip.from_s):
+            if clip.path and clip.is_present and clip.camera in colour:
+                by_file[clip.path].append(clip)
+        for path in source.files.keys() - by_file.keys():
+            (root / path).parent.mkdir(parents=True, exist_ok=True)
+            with source.root.open(path, source.files[path].size) as original, (root / path).open("wb") as copy:
+                shutil.copyfileobj(original, copy)
+        with ThreadPoolExecutor(usable_cores()) as pool:
+            list(pool.map(partial(self._write_file, root), by_file.values()))
+        self._plant_in_rows(root, sorted({dimension.feature for dimension in contract.dimensions}))
+
+        if (root / INFO).exists():
+            info = json.loads((root / INFO).read_bytes())
+            for camera in colour:
+                for details in filter(None, map(info["features"][camera].get, ("info", "video_info"))):
+                    details.update({"video.codec": self._encoding.codec, "video.pix_fmt": self._encoding.pixel_format})
+            (root / INFO).write_text(json.dumps(info, indent=4))
+
+    def _write_file(self, root: Path, clips: list[Clip]) -> None:
+        with VideoJoiner(root / (clips[0].path or ""), clips[0].fps) as video:
+            for clip in clips:
+                if abs(clip.from_s * clip.fps - video.frames) > 0.5:
+                    raise RayqcError(
+                        f"{clip.path} holds frames of no episode. Make a clean copy with `rayqc export dataset` first."
+                    )
+                video.append_pictures(self._pictures(clip), self._encoding)
+
+    def _plant_in_rows(self, root: Path, features: list[str]) -> None:
+        faults = [fault for fault in self._faults if KINDS[fault.kind].target != "camera" and fault.kind != "crossed"]
+        needed = {
+            number for fault in faults for number in (fault.episode_index, fault.other_episode) if number is not None
+        }
+        originals: dict[int, Vectors] = {
+            number: {key: as_matrix(rows[key], np.float64).values for key in features if key in rows.column_names}
+            for number, rows in read_episodes(self._source, needed)
+        }
+        if needed - originals.keys() and self._source.data_files:
+            raise RayqcError(f"The rows of episode {min(needed - originals.keys())} cannot be read.")
+        owners = {episode.data_path: episode.episode_index for episode in self._source.dataset.episodes}
+        for path in self._source.data_files if faults else []:
+            table = pq.ParquetFile(root / path).read()
+            numbers = scalars(table, "episode_index")
+            numbers = np.full(len(table), owners.get(path, -1)) if numbers is None else numbers
+            for number in {fault.episode_index for fault in faults} & set(numbers.tolist()):
+                for key, values in planted_rows(originals.__getitem__, number, faults).items():
+                    table = _with_values(table, key, numbers == number, values)
+            pq.write_table(table, root / path)
+
+
+def _with_values(table: pa.Table, key: str, is_chosen: np.ndarray, values: np.ndarray) -> pa.Table:
+    kind = table.schema.field(key).type
+    if nesting(kind)[0] > 1:
+        raise RayqcError(f"{key} has more than one axis, and faults are planted only in vectors.")
+    matrix = as_matrix(table[key], np.float64).values.copy()
+    matrix[is_chosen] = values
+    column = (
+        pa.FixedSizeListArray.from_arrays(matrix.reshape(-1), matrix.shape[1])
+        if nesting(kind)[0]
+        else pa.array(matrix[:, 0])
+    )
+    return table.set_column(table.column_names.index(key), table.schema.field(key), column.cast(kind, safe=False))

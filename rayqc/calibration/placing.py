@@ -1,0 +1,76 @@
+"""Decides where a fault goes when the user leaves that open."""
+
+import numpy as np
+from msgspec import Struct
+
+from rayqc.calibration.faults import KINDS, Fault
+from rayqc.contract.model import Contract, Dimension
+from rayqc.contract.resolve import select
+from rayqc.datasets.model import Dataset, Episode
+from rayqc.errors import RayqcError
+
+_BRIEF_S = 2
+
+
+class Request(Struct):
+    kind: str
+    start: int | None
+    end: int | None
+    strength: float | None
+    dimension: str | None
+
+
+def place(
+    request: Request, dataset: Dataset, contract: Contract, episode: Episode, cameras: list[str], seed: int
+) -> Fault:
+    kind, length = KINDS[request.kind], episode.length or 0
+    random = np.random.default_rng([seed, abs(episode.episode_index)])
+    frames = 1 if request.kind == "spike" else min(round(_BRIEF_S * dataset.fps), max(length // 2, 1))
+    start = request.start
+    if start is None:
+        is_midway = kind.is_brief or request.kind in ("step", "joined")
+        start = int((length - frames) * random.uniform(0.25, 0.75)) if is_midway else 0
+    end = request.end if request.end is not None else min(start + frames, length) if kind.is_brief else length
+    if not 0 <= start < end <= length:
+        raise RayqcError(f"Frames [{start}, {end}) are not within episode {episode.episode_index}, which has {length}.")
+    fault = Fault(
+        request.kind,
+        episode.episode_index,
+        None,
+        start,
+        end,
+        kind.strength if request.strength is None else request.strength,
+    )
+
+    if request.kind == "crossed":
+        pair = cameras if len(cameras) == 2 else [arm.camera for arm in contract.arms if arm.camera]
+        if len(pair) != 2:
+            raise RayqcError("Name the two cameras to exchange with --cameras.")
+        fault.camera, fault.other_camera = pair
+    elif kind.target == "episode":
+        others = [other for other in dataset.episodes if other is not episode and (other.length or 0) >= end - start]
+        if not others:
+            raise RayqcError(
+                f"No other episode is long enough to fill {end - start} rows of episode {episode.episode_index}."
+            )
+        fault.other_episode = others[0].episode_index
+    elif kind.target == "camera":
+        if not cameras:
+            raise RayqcError(f"{dataset.source} has no video to plant '{request.kind}' in.")
+        fault.camera = cameras[random.integers(len(cameras))]
+    else:
+        chosen = _dimension(request, contract, random)
+        is_whole_feature = request.dimension is None and request.kind in ("degrees", "action-shift")
+        fault.feature, fault.dimension = chosen.feature, None if is_whole_feature else chosen.index
+    return fault
+
+
+def _dimension(request: Request, contract: Contract, random: np.random.Generator) -> Dimension:
+    side = KINDS[request.kind].target
+    own = [dimension for dimension in contract.dimensions if dimension.side == side]
+    choices = (
+        select(request.dimension, own, "--dimension") if request.dimension else [d for d in own if d.role == "joint"]
+    )
+    if not choices:
+        raise RayqcError(f"There is no {side} joint to plant '{request.kind}' in.")
+    return choices[random.integers(len(choices))]
