@@ -10,14 +10,14 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from rayqc.commands.calibrate import calibrate
     from rayqc.commands.check import check
+    from rayqc.commands.demo import demo
     from rayqc.commands.export import export
     from rayqc.commands.inject import inject
-    from rayqc.commands.report import report
-    from rayqc.commands.signals import signals
-    from rayqc.commands.demo import demo
     from rayqc.commands.judge import judge
     from rayqc.commands.remove import remove
+    from rayqc.commands.report import report
     from rayqc.commands.rules import rules
+    from rayqc.commands.signals import signals
     from rayqc.commands.sql import open_lake, sql
 
 __all__ = [
@@ -27,12 +27,12 @@ __all__ = [
     "demo",
     "export",
     "inject",
-    "report",
-    "signals",
     "judge",
     "open_lake",
     "remove",
+    "report",
     "rules",
+    "signals",
     "sql",
 ]
 

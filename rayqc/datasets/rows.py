@@ -178,9 +178,9 @@ class RowFile:
 
 
 def read_episodes(
-    source: Source, numbers: Collection[int], paths: Iterable[str] | None = None
+    source: Source, numbers: Collection[int], paths: Iterable[str] | None = None, columns: list[str] | None = None
 ) -> Iterator[tuple[int, pa.Table]]:
-    """The rows of some episodes, without their pictures. Files that the metadata points to are tried first."""
+    """The rows of some episodes, by default without their pictures. Files that the metadata points to are tried first."""
     dataset, wanted = source.dataset, set(numbers)
     owners = {
         episode.data_path: episode.episode_index for episode in dataset.episodes if episode.episode_index in wanted
@@ -191,7 +191,7 @@ def read_episodes(
             return
         with suppress(BadFileError), open_file(source.root, path, source.files[path]) as file:
             rows = RowFile(file, owners.get(path))
-            for chunk in rows.chunks([name for name in rows.schema.names if name not in cameras]):
+            for chunk in rows.chunks(columns or [name for name in rows.schema.names if name not in cameras]):
                 for number, start, length in zip(chunk.episodes.tolist(), chunk.starts, chunk.lengths, strict=False):
                     if number in wanted:
                         wanted.remove(number)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain
+from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 
 import av
@@ -135,6 +135,15 @@ class Video:
             self._cursor = item[0] + 1
             if item[0] >= start:
                 yield item
+
+    def standalone_packets(self, start: int, end: int) -> list[av.Packet] | None:
+        """The packets of positions [start, end), if they decode without any other."""
+        if self.timeline.keyframe_before(start) != start or self.container.format.name == "avi":
+            return None
+        self._decoded, times = None, self.timeline.pts[start:end].tolist()
+        from_start = dropwhile(lambda packet: _time_of(packet) != times[0], self._packets_from(start))
+        packets = list(islice(from_start, len(times)))
+        return packets if sorted(map(_time_of, packets)) == times and packets[0].is_keyframe else None
 
     def _packets_from(self, keyframe: int) -> Iterator[av.Packet]:
         pts = self.timeline.pts

@@ -22,6 +22,7 @@ SAVED_VIEWS = [
     "episodes",
     "clips",
     "camera_mounts",
+    "camera_arm_motion",
     "signal_contract",
 ]
 

@@ -1,7 +1,8 @@
 """Units of work. Each has a key that changes when, and only when, what it would store does."""
 
+from collections.abc import Callable
 from hashlib import blake2b
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
@@ -48,6 +49,13 @@ class RowsRecord(Record, gc=False):
 
 class SignalRecord(RowsRecord, gc=False):
     dimensions: list[Dimension]
+
+
+class Job(Record, gc=False):
+    """A call whose result goes back to the driver and not into the lake. It may be run again."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
 
 
 def key_of(*identity: object) -> int:

@@ -200,7 +200,8 @@ def _next_commands(audit: Audit) -> list[str]:
     if rule is None:
         return [f'Next: rayqc sql "from verdicts"{lake}']
     return [
-        f'Next: rayqc sql "select episode_index, camera, rule, message from findings"{lake}',
+        f"Next: rayqc report{lake}",
+        f'      rayqc sql "select episode_index, camera, rule, message from findings"{lake}',
         f"      rayqc rules {rule}",
     ]
 

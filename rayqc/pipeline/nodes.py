@@ -5,7 +5,6 @@ from typing import Any
 
 import rayqc
 from rayqc.errors import RayqcError, StorageError
-from rayqc.lake.runs import manifest_path
 from rayqc.pipeline.plan import Batch
 from rayqc.storage.location import Location
 
@@ -16,11 +15,11 @@ _ANSWER_WITHIN_S = 120
 _SOURCES_PROBED = 20
 
 
-def expectations(lake: Location, run_id: str, groups: list[Batch]) -> Expectations:
-    # This run's manifest tells the driver's lake from a folder of the same name on another disk.
+def expectations(target: tuple[str, str, str], groups: list[Batch]) -> Expectations:
+    """`target` names a file of this run, which tells its folder from one of the same name on another disk."""
     sources = {group.root.url: group.records[0].path for group in groups}
     probes = [("source", url, path) for url, path in sources.items()][:_SOURCES_PROBED]
-    return rayqc.__version__, [("lake", lake.url, manifest_path(run_id)), *probes]
+    return rayqc.__version__, [target, *probes]
 
 
 def complaint(expected: Expectations) -> str | None:

@@ -10,11 +10,11 @@ from typing import Literal, Protocol
 from msgspec import Struct
 
 from rayqc.errors import RayqcError
-from rayqc.lake.runs import Failure, Manifest, write_failures
+from rayqc.lake.runs import Failure, Manifest, manifest_path, write_failures
 from rayqc.lake.snapshot import Snapshot
 from rayqc.lake.store import reading_again
 from rayqc.measure.records import FrameRecord, Record
-from rayqc.pipeline.nodes import expectations
+from rayqc.pipeline.nodes import Expectations, expectations
 from rayqc.pipeline.plan import Batch, split_batches
 from rayqc.pipeline.progress import Progress
 from rayqc.pipeline.ray_engine import ray_engine
@@ -46,19 +46,13 @@ class Execution(Struct):
     shows_progress: bool = False
 
 
-def _start_engine(
-    execution: Execution, lake: Location, run_id: str, groups: list[Batch]
+def start_engine(
+    execution: Execution, lake: Location, expected: Expectations, groups: list[Batch]
 ) -> AbstractContextManager[Engine]:
     is_small = sum(group.cost_s for group in groups) < _RAY_FROM_CORE_SECONDS
     if execution.engine == "local" or (execution.engine == "auto" and execution.address is None and is_small):
         return nullcontext(ThreadEngine(lake, execution.workers))
-    return ray_engine(
-        lake,
-        expectations(lake, run_id, groups),
-        execution.address,
-        execution.workers,
-        execution.stall_timeout_s,
-    )
+    return ray_engine(lake, expected, execution.address, execution.workers, execution.stall_timeout_s)
 
 
 def _only(groups: list[Batch], is_wanted: Callable[[Record], bool]) -> list[Batch]:
@@ -82,8 +76,9 @@ def run_records(execution: Execution, lake: Location, groups: list[Batch], manif
     causes: dict[int, str] = {}
     workers: set[str] = set()
     first_start, last_end = float("inf"), 0.0
+    expected = expectations(("lake", lake.url, manifest_path(manifest.run_id)), groups)
     with (
-        _start_engine(execution, lake, manifest.run_id, groups) as engine,
+        start_engine(execution, lake, expected, groups) as engine,
         Progress(round(frames), execution.shows_progress) as progress,
     ):
         manifest.engine = engine.name

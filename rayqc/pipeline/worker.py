@@ -5,15 +5,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from pkgutil import resolve_name
 from secrets import token_hex
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 from msgspec import Struct
 
 from rayqc.datasets.metadata import open_file
-from rayqc.errors import BadFileError, StorageError
+from rayqc.errors import BadFileError, RayqcError, StorageError
 from rayqc.lake.parts import Footer, write_part
-from rayqc.measure.records import FrameRecord, Levels, Record
+from rayqc.measure.records import FrameRecord, Job, Levels, Record
 from rayqc.measure.schemas import TABLES
 from rayqc.pipeline.plan import Batch
 from rayqc.storage.location import Location
@@ -41,12 +41,22 @@ class Outcome(Struct):
     ended_at: float = 0.0
     frames: int = 0
     failures: dict[int, str] = {}
+    results: dict[int, Any] = {}
     fatal: str | None = None
     """Why no batch can succeed: the lake refuses writes, or the node cannot take part."""
 
 
 class StopError(Exception):
     """Raised from a worker's `report` to end its batch early. Finished records are still committed."""
+
+
+def _perform(job: Job) -> Outcome:
+    try:
+        return Outcome(results={job.key: job.function(*job.arguments)})
+    except StorageError as error:
+        return Outcome(failures={job.key: str(error)})
+    except (RayqcError, OSError) as error:
+        return Outcome(fatal=str(error))
 
 
 class Worker:
@@ -59,6 +69,8 @@ class Worker:
         self._open: tuple[object, FileReader, FrameMeasurer] | None = None
 
     def run(self, batch: Batch) -> Outcome:
+        if isinstance(batch.records[0], Job):
+            return _perform(batch.records[0])
         table = TABLES[batch.records[0].table]
         outcome = Outcome(self._id, time.time())
         footer = Footer(table.version, {})

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from rayqc.calibration.faults import Fault
-from rayqc.calibration.planting import Vectors, planted_pictures, planted_rows
+from rayqc.calibration.planting import Vectors, planted_pictures
 from rayqc.synthetic.motion import NAMES, Signal, Style, trajectories
 from rayqc.synthetic.scene import Scene
 from rayqc.writing import statistics

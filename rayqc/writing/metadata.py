@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,6 +45,8 @@ class WrittenEpisode(NamedTuple):
     data_file: int
     videos: dict[str, Placement]
     statistics: dict[str, Statistics]
+    notes: dict[str, Any] | None = None
+    """Further columns of the episode table."""
 
 
 def data_path(file: int) -> str:
@@ -95,6 +98,7 @@ def write_metadata(
     features: dict[str, Any],
     tasks: Sequence[str],
     episodes: Sequence[WrittenEpisode],
+    given_statistics: dict[str, Any] | None = None,
 ) -> None:
     standard = {
         name: {"dtype": "float32" if name == "timestamp" else "int64", "shape": [1], "names": None}
@@ -121,17 +125,17 @@ def write_metadata(
     }
     episode_file = root / v3.EPISODES / "chunk-000" / "file-000.parquet"
     episode_file.parent.mkdir(parents=True, exist_ok=True)
-    pq.write_table(pa.Table.from_pylist(_episode_rows(episodes, fps)), episode_file)
+    pq.write_table(_episode_table(episodes, fps), episode_file)
     task_table = pa.table(
         {"task_index": np.arange(len(tasks)), "task": list(tasks)},
         metadata={"pandas": json.dumps(_TASK_INDEX)},
     )
     pq.write_table(task_table, root / v3.TASKS)
-    (root / "meta/stats.json").write_text(json.dumps(overall, indent=4))
+    (root / "meta/stats.json").write_text(json.dumps(overall | (given_statistics or {}), indent=4))
     (root / "meta/info.json").write_text(json.dumps(info, indent=4))
 
 
-def _episode_rows(episodes: Sequence[WrittenEpisode], fps: float) -> list[dict[str, Any]]:
+def _episode_table(episodes: Sequence[WrittenEpisode], fps: float) -> pa.Table:
     def pointer(prefix: str, file: int) -> dict[str, int]:
         return {
             f"{prefix}/chunk_index": file // FILES_PER_CHUNK,
@@ -147,8 +151,26 @@ def _episode_rows(episodes: Sequence[WrittenEpisode], fps: float) -> list[dict[s
             row |= pointer(f"videos/{camera}", file)
             row[f"videos/{camera}/from_timestamp"] = first_frame / fps
             row[f"videos/{camera}/to_timestamp"] = (first_frame + episode.length) / fps
-        for feature, statistics in episode.statistics.items():
-            row |= {f"stats/{feature}/{name}": value.tolist() for name, value in statistics.items()}
         rows.append(row)
         first_index += episode.length
-    return rows
+    table = pa.Table.from_pylist(rows)
+    for feature, names in episodes[0].statistics.items():
+        for name in names:
+            values = np.stack([episode.statistics[feature][name] for episode in episodes])
+            table = table.append_column(f"stats/{feature}/{name}", nested_lists(values))
+    notes = [episode.notes or {} for episode in episodes]
+    for key in dict.fromkeys(key for note in notes for key in note):
+        # A column of mixed or empty values is none that Parquet can hold.
+        with suppress(pa.ArrowException, OverflowError):
+            column = pa.array([note.get(key) for note in notes])
+            pq.write_table(pa.table({key: column}), pa.MockOutputStream())
+            table = table.append_column(key, column)
+    return table
+
+
+def nested_lists(values: NDArray[Any]) -> pa.Array:
+    """One item for each row of an array."""
+    column = pa.array(values.reshape(-1))
+    for size in values.shape[:0:-1]:
+        column = pa.FixedSizeListArray.from_arrays(column, size).cast(pa.list_(column.type))
+    return column

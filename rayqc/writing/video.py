@@ -74,6 +74,18 @@ def encode(
     return count
 
 
+def _delay(stream: av.VideoStream) -> int:
+    return _REORDER_DELAY if stream.codec_context.has_b_frames else 0
+
+
+def _shown_as(packets: list[av.Packet]) -> list[int]:
+    return np.argsort(np.argsort([packet.pts or 0 for packet in packets], kind="stable")).tolist()
+
+
+def can_append(stream: av.VideoStream, packets: list[av.Packet]) -> bool:
+    return max(place - shown for place, shown in enumerate(_shown_as(packets))) <= _delay(stream)
+
+
 class VideoJoiner:
     """Appends runs of packets to an MP4, with frame n at exactly n / fps."""
 
@@ -104,8 +116,8 @@ class VideoJoiner:
             self._stream = self._container.add_stream_from_template(source, opaque=True)
             self._stream.time_base = Fraction(1, self._rate.numerator * (1 if self._rate.numerator > 10_000 else 512))
             # Every run shares one delay, so that decoding times keep rising across the joins.
-            self._delay = _REORDER_DELAY if source.codec_context.has_b_frames else 0
-        shown_as = np.argsort(np.argsort([packet.pts or 0 for packet in packets], kind="stable")).tolist()
+            self._delay = _delay(source)
+        shown_as = _shown_as(packets)
         for place, packet in enumerate(packets):
             packet.stream, packet.time_base, packet.duration = self._stream, 1 / self._rate, 1
             packet.pts, packet.dts = self.frames + shown_as[place], self.frames + place - self._delay

@@ -1,0 +1,105 @@
+"""The commands that read a lake."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+import rayqc
+from rayqc.cli.options import (
+    DEFAULT_LAKE,
+    Address,
+    ConfigFile,
+    Decisions,
+    Engine,
+    Format,
+    Lake,
+    OneDataset,
+    Preset,
+    Settings,
+    Workers,
+)
+
+
+def sql(
+    query: Annotated[str, Argument(help='Such as "from verdicts". "show tables" lists the views.')],
+    lake: Lake = DEFAULT_LAKE,
+    config: ConfigFile = None,
+    settings: Settings = None,
+    preset: Preset = None,
+    dataset: OneDataset = None,
+    output_format: Annotated[
+        Literal["table", "text", "csv", "json"] | None, Option("--format", help="[default: table]")
+    ] = None,
+    output: Annotated[Path | None, Option(metavar="FILE", help="Write a .csv, .json, .jsonl or .parquet file.")] = None,
+) -> None:
+    """Query the lake's views."""
+    from rayqc.outputs.tables import print_relation
+
+    opened = rayqc.open_lake(lake, config=config, settings=settings, preset=preset, dataset=dataset)
+    file_format = None if output_format in ("table", "text") else output_format
+    if output:
+        opened.write(query, output, file_format)
+    else:
+        opened.fetch(query, lambda relation: print_relation(relation, file_format))
+
+
+def report(
+    lake: Lake = DEFAULT_LAKE,
+    output: Annotated[Path, Option(metavar="FILE", help="The HTML file.")] = Path("rayqc-report.html"),
+    config: ConfigFile = None,
+    settings: Settings = None,
+    preset: Preset = None,
+    dataset: OneDataset = None,
+    decisions: Decisions = None,
+    output_format: Format = "text",
+) -> None:
+    """Write one HTML file that shows the faults, and opens offline."""
+    from rayqc.outputs import terminal
+
+    path = rayqc.report(
+        output, lake=lake, config=config, settings=settings, preset=preset, dataset=dataset, decisions=decisions
+    )
+    if output_format == "json":
+        terminal.print_json({"output": str(path)})
+    else:
+        print(f"Wrote {path}.")
+
+
+def export(
+    what: Annotated[
+        Literal["episodes", "verdicts", "findings", "metrics", "summary", "mask", "dataset"],
+        Argument(metavar="WHAT", help="episodes, verdicts, findings, metrics, summary, mask or dataset."),
+    ],
+    output: Annotated[
+        str | None, Option(metavar="PATH", help="A table's ending sets its format. A dataset needs a new folder.")
+    ] = None,
+    lake: Lake = DEFAULT_LAKE,
+    config: ConfigFile = None,
+    settings: Settings = None,
+    preset: Preset = None,
+    dataset: OneDataset = None,
+    strict: Annotated[bool, Option("--strict", help="Keep only PASS episodes, not WARN too.")] = False,
+    decisions: Decisions = None,
+    engine: Engine = "auto",
+    address: Address = None,
+    workers: Workers = None,
+    output_format: Format = "text",
+) -> None:
+    """Write the episodes to train on, a table, a frame mask or a cleaned dataset."""
+    from rayqc.commands.export import episode_list
+    from rayqc.outputs import terminal
+
+    result = rayqc.export(
+        what, output, lake=lake, config=config, settings=settings, preset=preset, dataset=dataset, strict=strict,
+        decisions=decisions, engine=engine, address=address, workers=workers,
+    )  # fmt: skip
+    if output_format == "json":
+        terminal.print_json(result)
+    elif result.output is None:
+        print(episode_list(result.episodes or []))
+    else:
+        kept = "" if result.episodes is None else f" with {terminal.counted(len(result.episodes), 'episode')}"
+        print(f"Wrote {result.output}{kept}.")
+        if result.clips_encoded_again:
+            print(f"Encoded again, for want of an exact cut: {terminal.counted(result.clips_encoded_again, 'clip')}.")
