@@ -71,7 +71,7 @@ def quality_summaries(session: Session) -> Iterator[dict[str, Any]]:
 
 
 def _thresholds(session: Session, rule: Rule) -> dict[tuple[str, str], dict[str, Any]]:
-    values = ", ".join(f"{rule.identifier}.{name}(dataset, camera) as {name}" for name in rule.settings)
+    values = ", ".join(f'"{rule.identifier}".{name}(dataset, camera) as {name}' for name in rule.settings)
     rows = session.rows(f"select dataset, camera, {values} from cameras")
     return {(row.pop("dataset"), row.pop("camera")): row for row in rows}
 
