@@ -53,7 +53,7 @@ def test_the_black_camera_of_biso101_is_black_and_nothing_else(lake):
         ("gr1-sim-v20", "schema-mismatch", "frame_index is missing"),
         ("gr1-sim-v20", "stale-totals", "total_videos is 2"),
         ("so101-novideo-v30", "file-absent", "absent from this copy"),
-        ("so101-novideo-v30", "stale-statistics", "stored std of 0.0"),
+        ("so101-novideo-v30", "stale-statistics", "stored std of 0"),
         ("ur-v30", "stale-statistics", "stored std of 0"),
     ],
 )

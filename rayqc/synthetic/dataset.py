@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from rayqc.calibration.faults import Fault
-from rayqc.calibration.planting import Vectors, planted_pictures
+from rayqc.calibration.planting import Vectors, planted_pictures, planted_rows
 from rayqc.synthetic.motion import NAMES, Signal, Style, trajectories
 from rayqc.synthetic.scene import Scene
 from rayqc.writing import statistics
@@ -71,10 +71,7 @@ def generate(
     episodes, tables = [], []
     for number, (take, first_row) in enumerate(zip(takes, np.cumsum([0, *lengths]).tolist(), strict=False)):
         task = number % len(TASKS)
-        vectors = {
-            "observation.state": take.state.astype(np.float32),
-            "action": take.action.astype(np.float32),
-        }
+        vectors = recorded(number) | planted_rows(recorded, number, faults)
         scalars = bookkeeping(number, first_row, np.full(len(take.state), task), fps)
         tables.append(
             pa.table(

@@ -23,13 +23,16 @@ class Encoding(NamedTuple):
     options: dict[str, str]
 
 
+# With AVX-512, x264 otherwise gives other bytes each time.
+_REPEATABLE = {"x264-params": "cpu-independent=1"}
+
 ENCODINGS = {
     # LeRobot's default, and its settings with the other codecs that it offers.
     "av1": Encoding("av1", "libsvtav1", "yuv420p", {"g": "2", "crf": "30", "preset": "12"}),
-    "h264": Encoding("h264", "libx264", "yuv420p", {"g": "2", "crf": "30"}),
+    "h264": Encoding("h264", "libx264", "yuv420p", {"g": "2", "crf": "30"} | _REPEATABLE),
     "hevc": Encoding("hevc", "libx265", "yuv420p", {"g": "2", "crf": "30", "x265-params": "log-level=none"}),
     # What most other recorders write: x264's own defaults, with B-frames and a keyframe every 250.
-    "h264-long": Encoding("h264", "libx264", "yuv420p", {"crf": "23", "preset": "fast"}),
+    "h264-long": Encoding("h264", "libx264", "yuv420p", {"crf": "23", "preset": "fast"} | _REPEATABLE),
     "ffv1": Encoding("ffv1", "ffv1", "bgr0", {"g": "1"}),
 }
 

@@ -19,5 +19,5 @@ select
         format('{} seems fixed, though it is said to ride on the arm "{}".', camera, named_arm)
     ) as message
 from camera_mounts
-where (mount = 'arm' and named_arm is null and regexp_matches(camera, '[._](top|high|front|side|overhead|exterior|external|static|base)($|[._])', 'i'))
+where (mount = 'arm' and named_arm is null and regexp_matches(camera, '(^|[._])(top|high|front|side|overhead|exterior|external|static|base)($|[._])', 'i'))
     or (mount = 'fixed' and named_arm is not null and regexp_matches(camera, 'wrist|hand|gripper', 'i'))

@@ -17,6 +17,7 @@ needs = "frames"
 max_lap_var = { default = 0, reference = 12, help = "A frame is blurred up to this lap_var, whatever its edges. 0 is off." }
 uses_edges = { default = true, reference = false, help = "Whether the settings down to max_episode_share apply." }
 min_detail_step = { default = 1.65, min = 1, help = "Factor by which lap_var steps between two frames." }
+min_detail_plunge = { default = 6, min = 1, help = "Factor from which a step down and one back up need no other evidence." }
 min_edge_step = { default = 1.22, min = 1, help = "Factor by which edge_sharpness steps with it." }
 min_edge_swing = { default = 1.75, min = 1, help = "Its step down and its step back up, multiplied." }
 max_stepped_share = { default = 0.72, max = 1, help = "edge_sharpness between the steps, as a share of the usual." }
@@ -29,12 +30,17 @@ min_duration_s = { default = 0.4, help = "Shortest fault." }
 max_gap_s = { default = 0.1, reference = 0, help = "Faults this close are one." }
 */
 with steps as (
-    select clip_id, null::varchar as variant, frame_index, -ln(edge_sharpness_ratio) as size
+    select clip_id, null::varchar as variant, frame_index, -ln(edge_sharpness_ratio) as size, greatest(lap_var_ratio, 1 / lap_var_ratio) >= blur.min_detail_plunge(dataset, camera) as is_plunge
     from picture_frames
     where blur.uses_edges(dataset, camera)
         and (lap_var_ratio <= 1 / blur.min_detail_step(dataset, camera) or lap_var_ratio >= blur.min_detail_step(dataset, camera))
         and sign(lap_var_ratio - 1) * ln(edge_sharpness_ratio) >= ln(blur.min_edge_step(dataset, camera))
         and abs(gray_step) < 0.2 * mean_gray
+),
+
+-- No keyframe and no move changes detail this much at once, so lesser steps between two of these do not count.
+plunges as (
+    select * from steps where is_plunge
 ),
 
 stepped as (
@@ -59,6 +65,14 @@ soft_stretches as (
         -- With only one step to go by, a move to a near object looks the same, so it must be softer.
         and (has_both_steps or avg(edge_sharpness) <= blur.max_fixed_share(dataset, camera) * usual_sharpness)
         and avg(edge_strength) >= 0.4 * usual_edge_strength
+    union all
+    select clip_id, start_frame, end_frame
+    from between_steps(plunges)
+    join picture_frames using (clip_id)
+    join camera_norms using (dataset, camera)
+    where size_in is not null and size_out is not null and frame_index >= start_frame and frame_index < end_frame
+    group by clip_id, start_frame, end_frame, dataset, camera, usual_sharpness
+    having avg(edge_sharpness) <= blur.max_stepped_share(dataset, camera) * usual_sharpness
     union all
     select clip_id, 0, 1 << 30
     from clip_pictures

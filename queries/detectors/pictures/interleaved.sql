@@ -37,4 +37,4 @@ select
     'high' as severity,
     format('For {:.1f} s, frames differ {:.0f} times less from two back than from their neighbours.', duration_s, 1 / greatest(mean_value, 0.01)) as message
 from intervals(flagged, limits, owners)
-where bad_frames >= 0.6 * (end_frame - start_frame)
+where bad_frames >= greatest(8, 0.6 * (end_frame - start_frame))

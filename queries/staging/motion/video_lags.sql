@@ -3,7 +3,11 @@
 create table video_lags as
 with followed as (
     select motion.dataset, episode_index, camera, fps, lag_frames, speed_correlation, mount
-    from camera_arm_motion as motion
+    from (
+        -- A camera that follows another arm far better, as a crossed one does, has no lag against its own.
+        select * from camera_arm_motion
+        qualify 1.5 * evidence >= max(evidence) over (partition by dataset, episode_index, camera)
+    ) as motion
     join camera_mounts as mounts using (dataset, camera)
     where (mount <> 'arm' or motion.arm = mounts.arm) and activity >= 0.05 and lag_frames between -7 and 21
         -- What a fixed camera sees of an arm depends on where the arm is, which blurs the lag.

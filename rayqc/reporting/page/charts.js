@@ -58,17 +58,17 @@ function curveChart({ curve, start_s, end_s }) {
 }
 
 function histogramChart(histogram) {
-  const { metric, width, counts, threshold } = histogram;
+  const { metric, setting, width, counts, threshold } = histogram;
   const bars = { type: "bar", x: counts.map((_, bin) => (bin + 0.5) * width), y: counts, marker: { color: "#5b8bd4" } };
-  return chart(metric + thresholdNote(histogram), [bars], {
-    shapes: [ruler("x", threshold)], bargap: 0.08, yaxis: { type: "log", dtick: 1, title: { text: "frames" } },
+  return chart(`${metric}\ndashed: ${setting} = ${threshold}`, [bars], {
+    shapes: [ruler("x", threshold)], bargap: 0.08, yaxis: { type: "log", dtick: 1, range: [-0.3, Math.log10(Math.max(...counts)) + 0.2], title: { text: "frames" } },
   });
 }
 
 function sweepChart({ setting, fault, points, recommended, current }) {
   const column = (name) => points.map((point) => point[name]);
   const traces = lines(column("value").map(String), { F1: column("f1"), precision: column("precision"), recall: column("recall") });
-  return chart(`${setting} on ${fault}: now ${current}; dashed: recommended ${recommended}`, traces, {
+  return chart(`${setting} on ${fault}\nnow ${current}; dashed: recommended ${recommended}`, traces, {
     shapes: [ruler("x", column("value").indexOf(recommended))], xaxis: { type: "category" }, yaxis: { range: [-0.05, 1.05] },
   });
 }
