@@ -34,7 +34,10 @@ def build(datasets, folder, seed):
         source = read_source(path.name, Location(path), LooseOptions())
         with tempfile.TemporaryDirectory() as lake:
             rayqc.check(path, lake=lake, engine="local")
-            query = "select camera, episode_index, list(coalesce(mad, 0) order by frame_index) as mad from frame_metrics group by all"
+            query = """
+                select camera, episode_index, list(coalesce(mad, 0) order by frame_index) as mad
+                from frame_metrics group by all
+            """
             changes = rayqc.sql(query, lake=lake).to_pylist()
         for place, camera in enumerate(source.dataset.cameras):
             clips = [

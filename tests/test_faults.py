@@ -19,11 +19,23 @@ def each(rule):
 # Name: whether it loads, the statuses, the findings above info, and something that one of them says.
 ANSWERS = {
     "never_finalised": (
-        False, [P, P, U], [(2, "file-unreadable"), (2, "metadata-unreadable"), (None, "metadata-unreadable")],
+        False,
+        [P, P, U],
+        [(2, "file-unreadable"), (2, "metadata-unreadable"), (None, "metadata-unreadable")],
         "data/chunk-000/file-001.parquet cannot be read: it has no Parquet footer",
     ),
-    "gap_in_episode_numbers": (False, [P] * 5, [(None, "episode-order"), (None, "stale-totals")], "Row 2 of the episode table holds episode 4"),
-    "rows_in_another_file": (True, [P, P, W], [(2, "stale-pointer")], "The rows are in data/chunk-000/file-001.parquet"),
+    "gap_in_episode_numbers": (
+        False,
+        [P] * 5,
+        [(None, "episode-order"), (None, "stale-totals")],
+        "Row 2 of the episode table holds episode 4",
+    ),
+    "rows_in_another_file": (
+        True,
+        [P, P, W],
+        [(2, "stale-pointer")],
+        "The rows are in data/chunk-000/file-001.parquet",
+    ),
     "pointer_to_no_file": (True, [P, P, W], [(2, "stale-pointer")], "points to data/chunk-000/file-007.parquet"),
     "data_file_absent": (False, [P, P, U], [(2, "file-absent")], "absent from this copy"),
     "video_is_an_lfs_pointer": (False, [U] * 3, each("file-absent"), "absent from this copy"),
@@ -36,10 +48,25 @@ ANSWERS = {
     "too_few_names": (True, [P] * 3, [(None, "feature-names")], "action has shape [14] and 12 names"),
     "two_frames_short": (False, [P, I, P], [(1, "frames-missing")], "frames for 8 of 10 rows"),
     "discarded_take_follows": (True, [P, W, P], [(1, "surplus-frames")], "16 frames for 10 rows"),
-    "frame_lost_inside_file": (False, [P, I, I], [(1, "video-shifted"), (2, "video-shifted")], "from 0.667 s on is shifted"),
-    "frame_lost_inside_reencoded_file": (False, [P, I, I], [(1, "video-shifted"), (2, "video-shifted")], "from 0.667 s on"),
+    "frame_lost_inside_file": (
+        False,
+        [P, I, I],
+        [(1, "video-shifted"), (2, "video-shifted")],
+        "from 0.667 s on is shifted",
+    ),
+    "frame_lost_inside_reencoded_file": (
+        False,
+        [P, I, I],
+        [(1, "video-shifted"), (2, "video-shifted")],
+        "from 0.667 s on",
+    ),
     "counted_gap": (False, [P, P, W], [(2, "frame-lookup")], "with the torchcodec backend, fails from row 9"),
-    "uncounted_gap": (False, [P, I, I], [(1, "frames-missing"), (2, "video-shifted")], "with either backend, fails from row 0"),
+    "uncounted_gap": (
+        False,
+        [P, I, I],
+        [(1, "frames-missing"), (2, "video-shifted")],
+        "with either backend, fails from row 0",
+    ),
     "long_file": (True, [P] * 3, [], "LeRobot up to 0.6.1"),
     "slow_timestamps": (False, [W] * 3, each("timestamps"), "28.57 Hz"),
     "consistent_ntsc_rate": (True, [P] * 3, [], None),
@@ -49,7 +76,7 @@ ANSWERS = {
     "damaged_inside": (False, [P, I, P], [(1, "frames-missing")], "do not decode"),
     "stale_quantile": (True, [P] * 3, [(None, "stale-statistics")], "q99 14 for reward[0]"),
     "zero_image_std": (True, [P] * 3, [(None, "stale-statistics")], "stored std of 0"),
-}  # fmt: skip
+}
 
 
 @pytest.fixture(scope="module")

@@ -231,7 +231,8 @@ def test_row_summaries_match_numpy_however_the_file_is_chunked(small, monkeypatc
     rayqc.check(small, video=False)
     values = np.array(pq.read_table(small / DATA)["action"].to_pylist())[80:120]
     stored = rows(
-        "select min, q01, q10, q50, q90, q99, max, mean, std from feature_summaries where episode_index = 2 and name = 'action'"
+        "select min, q01, q10, q50, q90, q99, max, mean, std "
+        "from feature_summaries where episode_index = 2 and name = 'action'"
     )
     expected = [*np.quantile(values, [0, 0.01, 0.1, 0.5, 0.9, 0.99, 1], axis=0), values.mean(0), values.std(0)]
     np.testing.assert_allclose(stored[0], expected, atol=1e-6)

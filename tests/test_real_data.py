@@ -89,7 +89,10 @@ def test_only_the_first_episode_of_biso101_has_picture_faults(lake):
 
 
 def test_signals(lake):
-    signals = "rule in ('spike', 'jump', 'state-stuck', 'action-state-mismatch', 'extreme-value', 'next-state', 'idle', 'joined-episodes')"
+    signals = """rule in (
+        'spike', 'jump', 'state-stuck', 'action-state-mismatch', 'extreme-value', 'next-state', 'idle',
+        'joined-episodes'
+    )"""
     # DROID's joint column holds seven joints of one pose in its first seven rows.
     assert sorted(set(faults("dataset, rule", signals, lake=lake))) == [
         ("droid-v30", "extreme-value"),

@@ -69,7 +69,9 @@ def test_a_full_disk_leaves_a_lake_that_resumes(many, monkeypatch):
 def test_two_runs_and_a_reader_share_a_lake(many):
     source, expected = many
     runs = [
-        subprocess.Popen(command("check", source, "--workers", workers, "--fail-on", "never"), stdout=subprocess.DEVNULL)
+        subprocess.Popen(
+            command("check", source, "--workers", workers, "--fail-on", "never"), stdout=subprocess.DEVNULL
+        )
         for workers in (1, 3)
     ]
     wait_until((LAKE / "lake.json").exists)

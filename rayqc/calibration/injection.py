@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 from rayqc.calibration.faults import KINDS, Fault
 from rayqc.calibration.planting import Vectors, planted_pictures, planted_rows
 from rayqc.contract.model import Contract
-from rayqc.datasets.clips import read_clip
+from rayqc.datasets.clips import as_picture, read_clip
 from rayqc.datasets.features import INFO
 from rayqc.datasets.model import Clip, Source
 from rayqc.datasets.rows import as_matrix, nesting, read_episodes, scalars
@@ -30,7 +30,7 @@ class Injector:
         self._clips = {(clip.episode_index, clip.camera): clip for clip in source.dataset.clips}
 
     def _film(self, episode: int, camera: str) -> Iterator[Picture]:
-        return (frame.to_ndarray(format="bgr24") for frame in read_clip(self._source, self._clips[episode, camera]))
+        return (as_picture(frame) for frame in read_clip(self._source, self._clips[episode, camera]))
 
     def _pictures(self, clip: Clip) -> Iterator[Picture]:
         return planted_pictures(self._film, clip.episode_index, clip.camera, self._faults)

@@ -165,17 +165,20 @@ _PERCENTILES = """
 
 _SCORES = """
     with marked as (
-        select frame.camera, frame.clip_id, coalesce({is_target}, false) as is_faulty, found.clip_id is not null as is_flagged
+        select frame.camera, frame.clip_id,
+            coalesce({is_target}, false) as is_faulty, found.clip_id is not null as is_flagged
         from labelled_frames as frame
         left join (select clip_id, start_frame, end_frame from rule_{rule} where {variant}) as found
             on frame.clip_id = found.clip_id and frame_index >= start_frame and frame_index < end_frame
     ),
     by_clip as (
-        select camera, count_if(is_faulty) as faulty, count_if(is_flagged) as flagged, count_if(is_faulty and is_flagged) as hits
+        select camera, count_if(is_faulty) as faulty, count_if(is_flagged) as flagged,
+            count_if(is_faulty and is_flagged) as hits
         from marked
         group by camera, clip_id
     )
-    select camera, sum(faulty) as faulty, sum(flagged) as flagged, sum(hits) as hits, count_if(2 * hits > faulty) as clips_found
+    select camera, sum(faulty) as faulty, sum(flagged) as flagged, sum(hits) as hits,
+        count_if(2 * hits > faulty) as clips_found
     from by_clip
     group by camera
 """

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from rayqc.calibration.faults import Fault
 from rayqc.calibration.planting import planted_pictures
 from rayqc.datasets import v2
-from rayqc.datasets.clips import read_clip
+from rayqc.datasets.clips import as_picture, read_clip
 from rayqc.datasets.model import Clip, Source
 from rayqc.datasets.rows import read_episodes
 from rayqc.pipeline.threads import usable_cores
@@ -41,7 +41,7 @@ def plan_trials(
     """One trial for each plan. `activity` is each episode's picture change by frame: a freeze needs motion to show."""
     trials = []
     for number, plan in enumerate(plans):
-        clip = clips[random.integers(len(clips))]
+        clip = clips[int(random.integers(len(clips)))]
         length = clip.length or 0
         frames = min(length, round(STRETCH_S * clip.fps))
         duration = max(1, min(round(random.uniform(*FAULT_S) * clip.fps), frames // 2))
@@ -69,7 +69,7 @@ def write_trials(source: Source, trials: Sequence[Trial], encoding: Encoding, ro
         video, data = root / v2.VIDEO_PATH.format(**place), root / v2.DATA_PATH.format(**place)
         for path in (video, data):
             path.parent.mkdir(parents=True, exist_ok=True)
-        pictures = (frame.to_ndarray(format="bgr24") for frame in read_clip(source, clip, start, end))
+        pictures = (as_picture(frame) for frame in read_clip(source, clip, start, end))
         encode(
             planted_pictures(lambda *_: pictures, number, camera, [fault] if fault else []), clip.fps, encoding, video
         )

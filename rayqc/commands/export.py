@@ -120,7 +120,7 @@ def _export_episodes(session: Session, path: Path | None) -> Export:
     if path:
         with replacing(path) as draft:
             draft.write_text(episode_list(episodes) + "\n")
-    return Export(path and str(path), episodes)
+    return Export(str(path) if path else None, episodes)
 
 
 def _export_dataset(lake: Lake, path: Path, decisions: Path | None, strict: bool, execution: Execution) -> Export:

@@ -42,7 +42,7 @@ def inject(
     seed: int = 0,
     config: str | os.PathLike[str] | None = None,
 ) -> list[Fault]:
-    """Copies a video or dataset to `output` with a fault in each of `episodes`, by default the last. `none` is the clean control."""
+    """Copies a video or dataset with a fault in each of `episodes`, or in the last. `none` is the clean control."""
     for what, name, known in (("fault", fault, (*KINDS, CLEAN)), ("codec", codec, ENCODINGS)):
         if name not in known:
             raise unknown_name(what, name, known)

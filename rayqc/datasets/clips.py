@@ -5,6 +5,7 @@ from contextlib import closing
 
 import av
 import numpy as np
+from numpy.typing import NDArray
 
 from rayqc.datasets.images import EmbeddedImages
 from rayqc.datasets.metadata import open_file
@@ -30,6 +31,11 @@ def open_clip(source: Source, clip: Clip) -> Pictures:
     if clip.path is None or clip.path not in source.files:
         raise BadFileError(f"the video of {clip.camera} in episode {clip.episode_index} is absent")
     return open_pictures(open_file(source.root, clip.path, source.files[clip.path]), clip)
+
+
+def as_picture(frame: av.VideoFrame) -> NDArray[np.uint8]:
+    """Height by width by blue, green, red."""
+    return np.asarray(frame.to_ndarray(format="bgr24"), np.uint8)
 
 
 def read_frames(pictures: Pictures, window: Window, start: int, end: int) -> Iterator[tuple[int, av.VideoFrame]]:

@@ -180,7 +180,7 @@ class RowFile:
 def read_episodes(
     source: Source, numbers: Collection[int], paths: Iterable[str] | None = None, columns: list[str] | None = None
 ) -> Iterator[tuple[int, pa.Table]]:
-    """The rows of some episodes, by default without their pictures. Files that the metadata points to are tried first."""
+    """The rows of some episodes, by default without pictures. Files that the metadata points to are tried first."""
     dataset, wanted = source.dataset, set(numbers)
     owners = {
         episode.data_path: episode.episode_index for episode in dataset.episodes if episode.episode_index in wanted

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import av
 import numpy as np
 
-from rayqc.datasets.clips import Pictures, open_clip, read_frames, window_of
+from rayqc.datasets.clips import Pictures, as_picture, open_clip, read_frames, window_of
 from rayqc.datasets.model import Clip, Feature, Source
 from rayqc.datasets.video import Video
 from rayqc.datasets.window import Window
@@ -95,7 +95,7 @@ def _sampled_statistics(pictures: Pictures, window: Window) -> Statistics:
     candidates = inside or [window.first]
     count = int(np.clip(length // _FRAMES_PER_SAMPLE, *_SAMPLES))
     chosen = sorted({candidates[(2 * place + 1) * len(candidates) // (2 * count)] for place in range(count)})
-    samples = [frame.to_ndarray(format="bgr24") for at in chosen for _, frame in pictures.frames(at, at + 1)]
+    samples = [as_picture(frame) for at in chosen for _, frame in pictures.frames(at, at + 1)]
     if not samples:
         raise BadFileError("its frames do not decode. Exclude it")
     return of_pictures(samples)

@@ -94,7 +94,8 @@ class Session:
         schema = f'"{rule.identifier}"'
         value = relations.setting(self.config, rule, name)
         self._execute(
-            f'create schema if not exists {schema}; create or replace macro {schema}."{name}"(dataset, camera := null) as {value}'
+            f"create schema if not exists {schema}; "
+            f'create or replace macro {schema}."{name}"(dataset, camera := null) as {value}'
         )
 
     def _evaluate_rule(self, rule: Rule) -> None:
@@ -125,7 +126,7 @@ class Session:
             self._making.pop()
 
     def retune(self, config: Config, setting: str) -> None:
-        """Takes one setting, such as `blur.max_lap_var`, from another configuration. What does not depend on it is kept."""
+        """Takes one setting, such as `blur.max_lap_var`, from `config`. What does not depend on it is kept."""
         self.config = config
         self._forget(setting.replace("-", "_"))
 

@@ -61,7 +61,7 @@ def arm_motion(
 
 
 def _swings(velocities: NDArray[np.float32], chunk: Chunk) -> NDArray[np.float32]:
-    """Two smooth velocities correlate by chance; their changes far less. The square root matches a saturating picture shift."""
+    """Smooth velocities correlate by chance; their changes far less. The root matches a saturating picture shift."""
     roots = np.sign(velocities) * np.sqrt(np.abs(velocities))
     pairs = roots + np.roll(roots, 1, axis=1)
     return (pairs - np.roll(pairs, 4, axis=1)) * (chunk.row_numbers > 5)

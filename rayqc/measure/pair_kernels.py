@@ -15,7 +15,7 @@ _MOVING_SHARE = 0.15
 
 
 @helper
-def _dot(first: Series, second: Series) -> float:
+def _dot(first: Series, second: Series) -> np.float32:
     total = np.float32(0)
     for row in range(len(first)):
         total += first[row] * second[row]
@@ -79,7 +79,7 @@ def _spans(position: Series, rate: Series) -> tuple[float, float]:
 
 @helper
 def _find_stalls(state: Series, position: Series, rate: Series, delay: int, stalls: NDArray[np.float32]) -> None:
-    """Keeps three runs of one repeated value: where the action asks most, read either way, and where the state then steps most."""
+    """Keeps three runs of one value: where the action asks most, read either way, and with the largest step out."""
     start = 0
     for row in range(1, len(state) + 1):
         if row < len(state) and state[row] == state[start]:
@@ -122,7 +122,7 @@ def compare(
     rate_spans: NDArray[np.float32],
     scratch: NDArray[np.float32],
 ) -> None:
-    """`pairs` holds an action's and a state's dimension. Results are indexed by episode, pair, then AS_POSITION or AS_RATE."""
+    """A pair is an action's and a state's dimension. Results go by episode, pair, then AS_POSITION or AS_RATE."""
     for episode in range(len(starts) - 1):
         start, end = starts[episode], starts[episode + 1]
         response, moves, rates = scratch[0, : end - start], scratch[1, : end - start], scratch[2, : end - start]

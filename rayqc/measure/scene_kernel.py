@@ -90,11 +90,11 @@ def _levels(blocks: Thumbnail, out: Values) -> None:
     total = squares = peak = np.float32(0)
     for place in range(len(blocks)):
         total, squares, peak = total + blocks[place], squares + blocks[place] * blocks[place], max(peak, blocks[place])
-    out[0], out[1] = peak, np.sqrt(max(squares / len(blocks) - (total / len(blocks)) ** 2, 0))
+    out[0], out[1] = peak, np.sqrt(np.maximum(squares / len(blocks) - (total / len(blocks)) ** 2, 0))
 
 
 @inlined
-def _change(blocks: Thumbnail, earlier: Thumbnail) -> tuple[float, float, int]:
+def _change(blocks: Thumbnail, earlier: Thumbnail) -> tuple[np.floating, float, int]:
     """The mean and the largest change of a block, and the places of the largest rise and fall as one number."""
     total, rise, fall = np.float32(0), int32(0), int32(0)
     for place in range(len(blocks)):
@@ -108,7 +108,7 @@ def _change(blocks: Thumbnail, earlier: Thumbnail) -> tuple[float, float, int]:
 
 @inlined
 def _shift(now: Thumbnail, before: Thumbnail, out: Values) -> None:
-    """One Lucas-Kanade step: the picture's move in widths, and the share of the change that a move of the camera explains."""
+    """One Lucas-Kanade step: the picture's move in widths, and the share of the change that this explains."""
     xx = xy = yy = xt = yt = tt = np.float32(0)
     for y in range(1, now.shape[0] - 1):
         for x in range(now.shape[1] - 2):

@@ -122,7 +122,7 @@ def _keep(events: NDArray[np.float32], row: int, end_row: int, size: float, kink
 
 
 @helper
-def _step(series: Series, row: int) -> float:
+def _step(series: Series, row: int) -> np.float32:
     return series[row] - series[row - 1] if 0 < row < len(series) else np.float32(0)
 
 
@@ -171,7 +171,7 @@ def describe(
 ) -> None:
     """`raw`, `median` and `trend` are dimensions by rows; the last two count from each episode's first value.
 
-    `shapes` and `events` are indexed by episode, then dimension. `reach` is how many rows around an event are its context.
+    `shapes` and `events` go by episode, then dimension. `reach` is how many rows around an event are its context.
     """
     for episode in range(len(starts) - 1):
         start, end = starts[episode], starts[episode + 1]

@@ -145,18 +145,18 @@ def _pairs(
     next_errors = np.abs(actions - np.roll(states, -1, axis=1))
     next_errors[:, chunk.starts[1:] - 1] = np.nan
     count = episodes * len(pairs)
-    fits, curves = fits.reshape(count, 2, fits.shape[3]), curves.reshape(count, 2, lags)
-    strength = np.nan_to_num(np.maximum(fits[..., 1], -fits[..., 2]))
+    by_pair = fits.reshape(count, 2, fits.shape[3])
+    strength = np.nan_to_num(np.maximum(by_pair[..., 1], -by_pair[..., 2]))
     fit_type = _item("pairs").field("as_position").type
     as_position, as_rate = (
-        segments.structs(fit_type, count, dict(zip(pair_kernels.FIT_FIELDS, fits[:, reading].T, strict=True)))
+        segments.structs(fit_type, count, dict(zip(pair_kernels.FIT_FIELDS, by_pair[:, reading].T, strict=True)))
         for reading in (0, 1)
     )
     fields = {
         "id": np.tile(pairs[:, 0], episodes),
         "as_position": as_position,
         "as_rate": as_rate,
-        "curve": curves[np.arange(count), strength.argmax(1)],
+        "curve": curves.reshape(count, 2, lags)[np.arange(count), strength.argmax(1)],
         "rate_span": rate_spans.reshape(-1),
         "same_row_error": np.fmax.reduceat(np.abs(actions - states), firsts, axis=1).T.reshape(-1),
         "next_row_error": np.fmax.reduceat(next_errors, firsts, axis=1).T.reshape(-1),

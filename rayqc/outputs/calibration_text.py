@@ -24,6 +24,7 @@ def commented(dataset: str, method: str, sweeps: Sequence[Sweep]) -> str:
                 row(name, [getattr(point, name) for point in found.points], ".2f")
                 for name in ("precision", "recall", "f1")
             ),
-            f"  {found.setting}: {advice} {found.recommended:g}. Best at {found.best:g}; as good from {found.holds_from:g} to {found.holds_to:g}.",
+            f"  {found.setting}: {advice} {found.recommended:g}. "
+            f"Best at {found.best:g}; as good from {found.holds_from:g} to {found.holds_to:g}.",
         ]
     return "".join(f"# {printable(line).replace(chr(10), ' ')}".rstrip() + "\n" for line in lines)

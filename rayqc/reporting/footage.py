@@ -8,7 +8,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from rayqc.datasets.clips import open_clip, read_frames, window_of
+from rayqc.datasets.clips import as_picture, open_clip, read_frames, window_of
 from rayqc.datasets.model import Source
 from rayqc.datasets.rows import as_matrix, is_numeric, read_episodes
 from rayqc.errors import BadFileError, StorageError
@@ -43,7 +43,7 @@ class Footage:
             length = int(window.frame_index[-1]) + 1 if len(window.frame_index) else 0
             for moment, row in _moments(finding, length, max(1, round(_CONTEXT_S * clip.fps))):
                 for _, frame in read_frames(pictures, window, row, row + 1):
-                    picture = _as_url(frame.to_ndarray(format="bgr24"))
+                    picture = _as_url(as_picture(frame))
                     shown.append({"moment": moment, "frame": row, "time_s": row / clip.fps, "picture": picture})
         return shown
 
@@ -89,7 +89,9 @@ def _as_url(picture: np.ndarray) -> str:
 
 def _paired(dimension: str, contract: list[Row]) -> list[Row]:
     own = [row for row in contract if row["dimension"] == dimension][:1]
-    return own + [row for row in contract for one in own if one["drives"] == row["id"] or row["drives"] == one["id"]][:1]
+    return (
+        own + [row for row in contract for one in own if one["drives"] == row["id"] or row["drives"] == one["id"]][:1]
+    )
 
 
 def _thinned(series: dict[str, np.ndarray], fps: float) -> Row:

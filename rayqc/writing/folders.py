@@ -18,7 +18,7 @@ def refuse_inside(output: Path, sources: Iterable[Location]) -> None:
 
 @contextmanager
 def appearing(output: Path) -> Iterator[Path]:
-    """Yields a path in a hidden folder beside `output`. What the block makes there is moved into place if it succeeds."""
+    """Yields a path in a hidden folder beside `output`. What a successful block makes there is moved into place."""
     refuse_existing(output)
     workshop = output.absolute().parent / f".{output.name}.{uuid.uuid4().hex[:8]}.partial"
     workshop.mkdir(parents=True)

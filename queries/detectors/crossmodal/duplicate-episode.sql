@@ -37,8 +37,10 @@ holders as (
         variant,
         camera,
         list(mark) as marks,
+        any_value(length) as length,
         row_number() over (order by dataset, episode_index, variant, camera) as holder
     from marks
+    join episodes using (dataset, episode_index)
     group by dataset, episode_index, variant, camera
 ),
 
@@ -86,6 +88,8 @@ copies as (
     join holders as own using (holder)
     join holders as other on original = other.holder
     where (own.dataset, own.episode_index) <> (other.dataset, other.episode_index)
+        -- Two episodes that only meet at their ends are neighbours with a wrong boundary.
+        and coalesce(least(own.length, other.length + offset_rows) - greatest(offset_rows, 0) >= least(own.length, other.length) / 2, true)
 )
 
 select

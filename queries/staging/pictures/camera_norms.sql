@@ -1,5 +1,5 @@
 -- One row per camera: what its pictures are usually like, from a bounded sample of frames. Key: dataset, camera.
--- `is_fixed`: when its picture changes, only a small part of it does.
+-- `is_fixed`: when its picture changes, only a small part of it does, and no shift of the whole explains that.
 create table camera_norms as
 with sampled_clips as (
     select clip_id
@@ -18,7 +18,7 @@ select
     quantile_cont(edge_sharpness, 0.7) as usual_sharpness,
     quantile_cont(edge_strength, 0.7) as usual_edge_strength,
     quantile_cont(block_mad / block_change, 0.75) filter (block_change >= 25 and abs(gray_step) < 0.7 * block_mad) as changing_share,
-    coalesce(changing_share < 0.05, true) as is_fixed
+    coalesce(changing_share < 0.05, true) and coalesce(median(shift_fit) filter (block_change >= 25) < 0.6, true) as is_fixed
 from picture_frames
 semi join sampled_clips using (clip_id)
 where black_ratio < 0.99 and frame_index < 20000
