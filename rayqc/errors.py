@@ -16,6 +16,10 @@ class BadFileError(RayqcError):
     """A file's own bytes are at fault. An audit stores this as a fact and goes on."""
 
 
+class BudgetError(RayqcError):
+    """The run may make no more calls to a model. What is left undone is no failure."""
+
+
 def unknown_name(what: str, name: str, known: Iterable[str]) -> RayqcError:
     choices = sorted(known)
     close = get_close_matches(name, choices, n=1) or get_close_matches(name.lower(), choices, n=1)

@@ -69,6 +69,11 @@ lacks as (
                 )
                 when pairing.verdict = 'UNKNOWN' then coalesce(frames_lack, signals_lack, 'the motion does not tell')
             end,
+            'poses': extra_lacks.poses,
+            'joint limits': extra_lacks.joint_limits,
+            'headings': extra_lacks.headings,
+            'masks': extra_lacks.masks,
+            'answers': extra_lacks.answers,
             'frames': frames_lack,
             'scenes': frames_lack,
             'several scenes': coalesce(frames_lack, if(count(*) over (partition by dataset) < 3, 'it takes three episodes', null))
@@ -77,6 +82,7 @@ lacks as (
     join declared_datasets as declared using (dataset)
     left join cameras_of_episode using (dataset, episode_index)
     left join episode_rows as rows using (dataset, episode_index)
+    join extra_lacks using (dataset, episode_index)
     left join contracts using (dataset)
     left join pairing using (dataset, episode_index)
     left join (select distinct dataset, episode_index from camera_arm_motion where activity >= 0.05) as moved using (dataset, episode_index)

@@ -59,6 +59,7 @@ select
     path,
     loader_effect,
     tolerance_s,
+    correction,
     rules.remedy,
     implied_status,
     10 * list_position(['PASS', 'WARN', 'UNKNOWN', 'INCOMPLETE', 'FAIL'], implied_status) + severity_rank as weight

@@ -1,6 +1,5 @@
 """`rayqc check`."""
 
-import logging
 import os
 import pathlib
 from collections.abc import Iterable, Sequence
@@ -14,20 +13,17 @@ import msgspec
 import rayqc
 from rayqc.commands.judge import judge_lake
 from rayqc.commands.naming import name_sources, refuse_replacing
-from rayqc.contract.model import Contract
-from rayqc.contract.resolve import UnfitError, resolve
 from rayqc.datasets.model import Source
 from rayqc.datasets.sources import LooseOptions, read_source
 from rayqc.errors import BadFileError, RayqcError, StorageError, unknown_name
-from rayqc.judging.config import Config, Overrides, Preset, load_config
-from rayqc.lake.catalog import write_catalog
+from rayqc.judging.config import Overrides, Preset, load_config
 from rayqc.lake.runs import Manifest, write_manifest
-from rayqc.lake.store import DEFAULT_LAKE, new_id, open_store, partition
-from rayqc.lake.tidy import REBUILT, tidy
+from rayqc.lake.store import DEFAULT_LAKE, new_id, open_store
+from rayqc.lake.tidy import tidy
 from rayqc.outputs.summary import Audit
-from rayqc.pipeline.plan import Batch, catalog_row, group_records, plan_records
+from rayqc.pipeline.audit import measure_datasets, plan_datasets
 from rayqc.pipeline.ray_session import is_in_ray_job
-from rayqc.pipeline.run import EngineName, Execution, run_records, unstored
+from rayqc.pipeline.run import EngineName, Execution
 from rayqc.pipeline.selection import Selection
 from rayqc.storage.location import Location
 from rayqc.storage.retries import in_rounds
@@ -73,7 +69,7 @@ def check(
         locations, LooseOptions(camera, episode, pathlib.Path(state) if state else None, lengths)
     )
     selection.check_against([source.dataset for source in read])
-    contracts = _resolve_contracts(read, configuration)
+    plans = plan_datasets(read, configuration)
 
     store = open_store(lake, create=True)
     for name, location in locations.items():
@@ -92,9 +88,8 @@ def check(
     )
     write_manifest(store, manifest)
     try:
-        if work := _plan(store, read, contracts, configuration, selection, manifest):
-            execution = Execution(engine, address, workers, configuration.run.stall_timeout_s, progress)
-            run_records(execution, store, work, manifest)
+        execution = Execution(engine, address, workers, configuration.run.stall_timeout_s, progress)
+        measure_datasets(store, plans, configuration, selection, execution, manifest)
         for source in read:
             tidy(store, source.dataset.name)
         manifest.state = "incomplete" if manifest.records_failed else "complete"
@@ -143,61 +138,3 @@ def _read_sources(locations: dict[str, Location], options: LooseOptions) -> tupl
     if not read:
         raise RayqcError("\n".join(errors))
     return read, errors
-
-
-def _resolve_contracts(sources: list[Source], config: Config) -> list[Contract]:
-    """Settings for all datasets apply to those that they fit. Fitting none of them is a mistake."""
-    contracts, unfit = [], []
-    for dataset in (source.dataset for source in sources):
-        for with_general in (True, False):
-            try:
-                signals, arms = (
-                    config.section(key, dataset.name, with_general=with_general) for key in ("signals", "arms")
-                )
-                contracts.append(resolve(dataset, signals, arms))
-                break
-            except UnfitError as error:
-                unfit.append(f"{dataset.name}: {error}")
-                if not with_general or len(unfit) == len(sources):
-                    raise RayqcError(f"The configuration does not fit {unfit[-1]}") from error
-    for message in unfit:
-        logging.getLogger("rayqc").warning("The general [signals] and [arms] are left out for %s", message)
-    return contracts
-
-
-def _plan(
-    lake: Location,
-    sources: list[Source],
-    contracts: list[Contract],
-    config: Config,
-    selection: Selection,
-    manifest: Manifest,
-) -> list[Batch]:
-    """Catalogs each dataset, and returns the selected work that the lake lacks."""
-    selected = []
-    for source, contract in zip(sources, contracts, strict=True):
-        records = plan_records(source, contract, config.section("measure", source.dataset.name))
-        write_catalog(
-            lake,
-            catalog_row(
-                source,
-                contract,
-                config.measuring_hash(source.dataset.name),
-                records,
-                selection.cameras_of(source.dataset),
-            ),
-        )
-        selected += group_records(source, selection.records_of(source, records), _rows_root(lake, source))
-    work = unstored(lake, selected)
-    manifest.records_planned = sum(len(group.records) for group in selected)
-    manifest.records_reused = manifest.records_planned - sum(len(group.records) for group in work)
-    return work
-
-
-def _rows_root(lake: Location, source: Source) -> Location:
-    if not source.rebuilt:
-        return source.root
-    folder = lake / partition(REBUILT, dataset=source.dataset.name)
-    for path, content in source.rebuilt.items():
-        folder.write(path, content)
-    return folder

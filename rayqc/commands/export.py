@@ -131,7 +131,8 @@ def _export_dataset(lake: Lake, path: Path, decisions: Path | None, strict: bool
 
     def plan(session: Session) -> tuple[DatasetExport, list[int]]:
         select_episodes(session, decisions, strict=strict)
-        return DatasetExport(session, source), kept_episodes(session)
+        stated = (config.section("orientation", source.dataset.name) for config in (lake.config, session.config))
+        return DatasetExport(session, source, next(filter(None, stated), None)), kept_episodes(session)
 
     planned, episodes = lake.reading(plan)
     with appearing(path) as draft:

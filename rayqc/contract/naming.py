@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from rayqc.datasets.model import BOOKKEEPING_COLUMNS, Feature
 
 _NOT_A_POSITION = {"vel", "velocity", "velocities", "qvel", "effort", "torque", "torques", "current", "force", "wrench"}
+UNITS = ("rad", "deg", "m", "mm")
+_NOT_A_PLACE = {"linear", "angular", "acc", "accel", "acceleration", "gyro", "imu", "euler", "rot", "rotation"}
 _FINGERS = {"hand", "thumb", "index", "middle", "ring", "pinky", "little", "dexhand"}
 _GRIPPERS = {"gripper", "grip", "jaw", "claw", "finger", "fingers"}
 _POSES = {"eef", "ee", "tcp", "cartesian", "pose", "euler", "rotation", "rot", "orientation"}
@@ -53,11 +55,19 @@ def words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", spaced.lower())
 
 
-def default_features(features: Sequence[Feature], side: str) -> list[Feature]:
-    """The whole vector where there is one, since its parts may repeat it. Otherwise the parts."""
-    numeric = [
+def numeric_features(features: Sequence[Feature]) -> list[Feature]:
+    return [
         f for f in features if re.fullmatch(r"float\d*|double|u?int\d+", f.dtype) and f.key not in BOOKKEEPING_COLUMNS
     ]
+
+
+def is_position(feature: str, name: str) -> bool:
+    return not set(words(f"{feature} {name}")) & (_NOT_A_POSITION | _QUATERNIONS | _NOT_A_PLACE)
+
+
+def default_features(features: Sequence[Feature], side: str) -> list[Feature]:
+    """The whole vector where there is one, since its parts may repeat it. Otherwise the parts."""
+    numeric = numeric_features(features)
     wholes = ("observation.state", "observation.states", "state") if side == "state" else ("action", "actions")
     if whole := [feature for feature in numeric if feature.key in wholes]:
         return whole[:1]
@@ -94,7 +104,7 @@ def is_rotation(feature: str, name: str, role: str) -> bool:
 
 
 def unit_of(name: str) -> str | None:
-    return next((word for word in words(name)[-1:] if word in ("rad", "deg", "m", "mm")), None)
+    return next((word for word in words(name)[-1:] if word in UNITS), None)
 
 
 def kind_of(feature: str, name: str) -> str | None:

@@ -27,7 +27,7 @@ def resolve(dataset: Dataset, signals: SignalSettings, arms: Mapping[str, ArmSet
     dimensions: list[Dimension] = []
     for side, selector in (("state", signals.state), ("action", signals.action)):
         for feature in _features(dataset, side, selector):
-            dimensions += _dimensions(dataset, feature, side, len(dimensions))
+            dimensions += dimensions_of(dataset, feature, side, len(dimensions))
     states, actions = ([d for d in dimensions if d.side == side] for side in ("state", "action"))
     _pair(states, actions)
     _mark_sixth_motors(dataset, dimensions)
@@ -60,7 +60,7 @@ def _features(dataset: Dataset, side: str, selector: Selector | None) -> list[Fe
     return [known[key] for key in _listed(selector)]
 
 
-def _dimensions(dataset: Dataset, feature: Feature, side: str, first_id: int) -> list[Dimension]:
+def dimensions_of(dataset: Dataset, feature: Feature, side: str, first_id: int) -> list[Dimension]:
     width = prod(feature.shape or [1])
     if not 0 < width <= MAX_VECTOR_WIDTH:
         return []
@@ -160,6 +160,14 @@ def _apply(
             action.drives = driven[place].id if driven else None
 
 
+def named_camera(name: str, dataset: Dataset, where: str) -> str:
+    cameras = [camera.key for camera in dataset.cameras]
+    matches = [key for key in cameras if f".{key}".endswith(f".{name}")]
+    if len(matches) != 1:
+        raise UnfitError(f"{where}: {unknown_name('camera', name, cameras)}")
+    return matches[0]
+
+
 def _stated_arms(arms: Mapping[str, ArmSettings], dataset: Dataset, dimensions: Sequence[Dimension]) -> list[Arm]:
     cameras = [camera.key for camera in dataset.cameras]
     found = []
@@ -168,10 +176,8 @@ def _stated_arms(arms: Mapping[str, ArmSettings], dataset: Dataset, dimensions: 
             joint.arm, joint.role = name, "pose" if joint.role == "pose" else "joint"
         for gripper in select(stated.gripper or [], dimensions, f"arms.{name}.gripper"):
             gripper.arm, gripper.role = name, "hand" if gripper.role == "hand" else "gripper"
-        matches = [key for key in cameras if f".{key}".endswith(f".{stated.camera}")]
-        if stated.camera and len(matches) != 1:
-            raise UnfitError(f"arms.{name}.camera: {unknown_name('camera', stated.camera, cameras)}")
-        found.append(Arm(name, matches[0] if stated.camera else naming.wrist_camera(name, len(arms) == 1, cameras)))
+        camera = stated.camera and named_camera(stated.camera, dataset, f"arms.{name}.camera")
+        found.append(Arm(name, camera or naming.wrist_camera(name, len(arms) == 1, cameras)))
     return found
 
 

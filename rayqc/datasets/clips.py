@@ -1,6 +1,6 @@
 """Opens the pictures of a clip, be they in a video or in a data file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 
 import av
@@ -43,6 +43,14 @@ def read_frames(pictures: Pictures, window: Window, start: int, end: int) -> Ite
     first, last = (window.first + np.searchsorted(window.frame_index, [start, end])).tolist()
     for position, frame in pictures.frames(first, last):
         yield int(window.frame_index[position - window.first]), frame
+
+
+def read_pictures(file: FileReader, clip: Clip, rows: Iterable[int]) -> dict[int, NDArray[np.uint8]]:
+    """Those of a few rows that have one."""
+    with closing(open_pictures(file, clip)) as pictures:
+        window = window_of(pictures, clip)
+        found = (pair for row in sorted(set(rows)) for pair in read_frames(pictures, window, row, row + 1))
+        return {row: as_picture(frame) for row, frame in found}
 
 
 def read_clip(source: Source, clip: Clip, start: int = 0, end: int | None = None) -> Iterator[av.VideoFrame]:

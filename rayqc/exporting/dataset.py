@@ -4,18 +4,22 @@ import csv
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from rayqc.contract.geometry import OrientationSettings
+from rayqc.contract.poses import oriented_poses
 from rayqc.datasets.model import LOOSE, Clip, Feature, Source
 from rayqc.datasets.rows import read_episodes
 from rayqc.errors import RayqcError
 from rayqc.exporting.carried import carry_files, declared_features, depth_statistics, episode_notes
 from rayqc.exporting.row_files import Features, KeptEpisode, WrittenRows, stored_features, write_rows
 from rayqc.exporting.video_files import WrittenClip, write_clips
+from rayqc.extras.installed import require
 from rayqc.judging.session import Session
 from rayqc.measure.records import Job, key_of
 from rayqc.pipeline.jobs import run_jobs
@@ -38,7 +42,7 @@ _log = logging.getLogger("rayqc")
 
 
 class DatasetExport:
-    def __init__(self, session: Session, source: Source) -> None:
+    def __init__(self, session: Session, source: Source, orientation: OrientationSettings | None) -> None:
         """`session` has the table `selection`, and is not needed afterwards."""
         self._source, dataset = source, source.dataset
         if dataset.version == LOOSE:
@@ -56,6 +60,7 @@ class DatasetExport:
         checked = {row["camera"] for row in session.rows("select camera from cameras where is_selected")}
         self._cameras = [camera for camera in dataset.cameras if self._is_exported(camera, camera.key in checked)]
         self._plan_rows()
+        self._turn = _turning(source, orientation)
 
     def _is_exported(self, camera: Feature, is_checked: bool) -> bool:
         clips = (self._clips.get((row["episode_index"], camera.key)) for row in self._kept)
@@ -146,7 +151,7 @@ class DatasetExport:
 
         for file, group in enumerate(_filled(self._episodes, lambda episode: size(episode) / _DATA_FILE_BYTES)):
             source = self._narrowed({episode.path for episode in group}, {episode.source_index for episode in group})
-            arguments = (root / data_path(file), source, group, features, self._task_places)
+            arguments = (root / data_path(file), source, group, features, self._task_places, self._turn)
             yield _job(write_rows, arguments, 5 * sum(map(size, group)))
 
     def _clip_jobs(self, root: Path, camera: Feature) -> Iterator[Job]:
@@ -166,6 +171,17 @@ class DatasetExport:
             source = self._narrowed({clip.path for clip in group}, set())
             arguments = (root / f"{self._cameras.index(camera)}-{number}", source, camera, group)
             yield _job(write_clips, arguments, sum(map(size, group)))
+
+
+def _turning(source: Source, orientation: OrientationSettings | None) -> Callable[[dict[str, Any]], None] | None:
+    if not orientation or not orientation.turn:
+        return None
+    require("kinematics", "orientation.turn", ("scipy",))
+    from rayqc.extras.turning import turn_poses
+
+    poses = oriented_poses(source.dataset, orientation)
+    _log.warning("Turned by %s degrees: %s.", orientation.turn, ", ".join(pose.selector for pose in poses))
+    return partial(turn_poses, poses=poses, turn_deg=orientation.turn)
 
 
 def _job(function: Callable[..., Any], arguments: tuple[Any, ...], size: float) -> Job:

@@ -1,6 +1,6 @@
 """Writes the kept episodes' rows as a data file: renumbered, on the time grid, and in the types that are declared."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import prod
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -58,7 +58,12 @@ def stored_features(rows: pa.Table, declared: Features) -> Features:
 
 
 def write_rows(
-    target: Path, source: Source, episodes: Sequence[KeptEpisode], features: Features, task_places: dict[int, int]
+    target: Path,
+    source: Source,
+    episodes: Sequence[KeptEpisode],
+    features: Features,
+    task_places: dict[int, int],
+    turn: Callable[[dict[str, Any]], None] | None,
 ) -> list[WrittenRows]:
     paths = dict.fromkeys(episode.path for episode in episodes)
     wanted = [episode.source_index for episode in episodes]
@@ -76,6 +81,8 @@ def write_rows(
             # GR00T's annotation columns hold task indices too.
             if key.startswith("annotation.") and features[key]["dtype"] == "int64" and features[key]["shape"] == [1]:
                 columns[key] = np.array([[task_places.get(task, task)] for task in columns[key][:, 0].tolist()])
+        if turn:
+            turn(columns)
         columns |= bookkeeping(episode.episode_index, episode.first_index, tasks, source.dataset.fps)
         numeric = {key: values for key, values in columns.items() if isinstance(values, np.ndarray)}
         written.append(

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 import msgspec
 from msgspec import Meta, Struct
 
+from rayqc.contract.geometry import ChainSettings, InstructionSettings, LensSettings, OrientationSettings
 from rayqc.contract.model import ArmSettings, SignalSettings
 from rayqc.errors import RayqcError, unknown_name
 from rayqc.judging.rulebook import Rulebook, Value
@@ -57,7 +58,17 @@ class Given(Struct):
 
 
 # Sections that describe a dataset. They may stand at the top or under [datasets.NAME].
-_DATASET_SECTIONS: dict[str, Any] = {"measure": Levels, "signals": SignalSettings, "arms": dict[str, ArmSettings]}
+_DATASET_SECTIONS: dict[str, Any] = {
+    "measure": Levels,
+    "signals": SignalSettings,
+    "arms": dict[str, ArmSettings],
+    "kinematics": dict[str, ChainSettings],
+    "orientation": OrientationSettings,
+    "reprojection": dict[str, LensSettings],
+    "instruction": InstructionSettings,
+}
+# Even empty, these switch a check on.
+_SWITCHES = ("orientation", "instruction")
 _TOP_SECTIONS: dict[str, Any] = {
     "preset": Preset,
     "rule_folders": list[str],
@@ -128,11 +139,12 @@ class Config:
     def section(self, key: str, dataset: str, *, with_general: bool = True) -> Any:
         """A section of `_DATASET_SECTIONS` as it stands for one dataset."""
         merged: dict[str, Any] = {}
-        for scope, name, values in self._sections:
-            if name == key and (scope == dataset or (scope is None and with_general)):
-                # One robot's arms are never mixed with another's.
-                merged = values if key == "arms" and scope else merged | values
-        return msgspec.convert(merged, _DATASET_SECTIONS[key])
+        scopes = (None, dataset) if with_general else (dataset,)
+        layers = [(scope, values) for scope, name, values in self._sections if name == key and scope in scopes]
+        for scope, values in layers:
+            # One robot's arms are never mixed with another's.
+            merged = values if key == "arms" and scope else _overlaid(merged, values)
+        return msgspec.convert(merged, _DATASET_SECTIONS[key]) if layers or key not in _SWITCHES else None
 
     def measuring_hash(self, dataset: str) -> str:
         """Empty when nothing is stated."""
@@ -150,6 +162,12 @@ class Config:
     @property
     def file_hash(self) -> str:
         return _hash(self.given.file)
+
+
+def _overlaid(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    return under | {
+        key: under.get(key, {}) | value if isinstance(value, dict) else value for key, value in over.items()
+    }
 
 
 def _hash(settings: object) -> str:
@@ -191,7 +209,7 @@ def _anchor_paths(table: dict[str, Any], folder: Path) -> None:
             _anchor_paths(value, folder)
         elif key == "rule_folders" and isinstance(value, list):
             table[key] = [anchored(path) for path in value]
-        elif key == "source":
+        elif key in ("source", "urdf", "masks"):
             table[key] = anchored(value)
 
 

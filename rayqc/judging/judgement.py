@@ -56,9 +56,7 @@ def open_judgement(lake: Location, config: Config, *, saves: bool) -> tuple[Sess
 def _warn_of_unused_names(session: Session) -> None:
     for name, catalog in session.snapshot.catalogs.items():
         if session.config.measuring_hash(name) not in ("", catalog.measured_with):
-            _log.warning(
-                "%s was measured with other [measure], [signals] or [arms]. `rayqc check` applies these.", name
-            )
+            _log.warning("%s was measured with other settings than these. `rayqc check` applies them.", name)
     scopes: list[Threshold | Waiver] = [*session.config.thresholds, *session.config.waivers]
     datasets = {scope.dataset for scope in scopes if scope.dataset} - set(session.config.sources)
     for name in sorted(datasets - set(session.snapshot.catalogs)):

@@ -32,6 +32,7 @@ FINDING_COLUMNS = {
     "path": "varchar",
     "loader_effect": "varchar",
     "tolerance_s": "double",
+    "correction": "varchar",
 }
 
 

@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from msgspec import Struct
 
+from rayqc.contract.geometry import Extras
 from rayqc.contract.model import Contract
 from rayqc.datasets.model import Dataset
 from rayqc.errors import RayqcError
@@ -35,6 +36,7 @@ class SourceFile(Struct, gc=False):
 class CatalogRow(Struct):
     declared: Dataset
     contract: Contract
+    extras: Extras
     measured_with: str
     """A hash of the settings that measuring depends on."""
     selected_cameras: list[str]

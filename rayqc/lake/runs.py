@@ -39,6 +39,7 @@ class Manifest(Struct):
     records_stored: int = 0
     records_failed: int = 0
     frames_decoded: int = 0
+    model_calls: int = 0
     measuring_s: float = 0.0
     """From the start of the first batch to the end of the last, so without Ray's start-up."""
     worker_s: float = 0.0

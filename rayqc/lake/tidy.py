@@ -37,8 +37,10 @@ def _tidy(snapshot: Snapshot, dataset: str) -> None:
             folders[part.path.rpartition("/")[0]].append(part)
     for folder, parts in folders.items():
         footers = {part.path: part.footer for part in parts}
-        kept = _kept_keys(parts, snapshot.catalogs[dataset].absent_paths)
-        groups = _groups_to_rewrite(parts, kept, TABLES[folder.partition("/")[0]].is_small)
+        table = TABLES[folder.partition("/")[0]]
+        every_path = {path for part in parts for path in part.footer.keys}
+        kept = _kept_keys(parts, every_path if table.is_paid_for else snapshot.catalogs[dataset].absent_paths)
+        groups = _groups_to_rewrite(parts, kept, table.is_small)
         for group in groups:
             _rewrite(lake, folder, group, kept)
         if groups:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from hashlib import blake2b
+from math import nan
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
+from rayqc.contract.geometry import Chain, Lens, Reading
 from rayqc.contract.model import Dimension
 from rayqc.datasets.model import Clip
 from rayqc.storage.listing import FileInfo
@@ -31,11 +33,14 @@ class Record(Struct, gc=False):
     """A rough guess at the core time, for sharing work out."""
 
 
-class FrameRecord(Record, gc=False):
+class ClipRecord(Record, gc=False):
+    clip: Clip
+
+
+class FrameRecord(ClipRecord, gc=False):
     """A time range of one episode in one file: the `piece`-th of `pieces` equal shares of its frames."""
 
     clip_id: int
-    clip: Clip
     piece: int
     pieces: int
     levels: Levels
@@ -49,6 +54,32 @@ class RowsRecord(Record, gc=False):
 
 class SignalRecord(RowsRecord, gc=False):
     dimensions: list[Dimension]
+
+
+class KinematicsRecord(RowsRecord, gc=False):
+    chain: Chain
+    urdf_text: str
+    fitted: Reading
+    """The reading that fits the dataset, with the usual error under the stated one and under this."""
+    stated_error_m: float = nan
+    fitted_error_m: float = nan
+
+
+class ReprojectionRecord(ClipRecord, gc=False):
+    lens: Lens
+    chains: list[Chain]
+    urdf_texts: dict[str, str]
+    joints: dict[int, dict[str, list[float]]]
+    """By sampled row, then by arm."""
+    mask_paths: dict[int, str]
+
+
+class InstructionRecord(ClipRecord):
+    task: str
+    models: list[str]
+    frames: int
+    subtasks: list[tuple[int, int]] = []
+    endpoint: Any = None
 
 
 class Job(Record, gc=False):

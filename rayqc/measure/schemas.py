@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from rayqc.contract.geometry import Reading
 from rayqc.storage.tables import Float32
 
 
@@ -264,12 +265,77 @@ class StoredStatisticsRow(Struct):
     std: Values
 
 
+class JointLimit(Struct):
+    name: str
+    dimension: str
+    is_turning: bool
+    excess: Float32 | None
+    """How far the joint goes past a limit, in radians or metres; negative if it stays within."""
+    first_row: int | None
+    last_row: int | None
+
+
+class KinematicsRow(Struct):
+    """One arm in one episode. The errors are those that remain under `fitted`, the reading that fits the dataset."""
+
+    record_key: int
+    episode_index: int
+    arm: str
+    fitted: Reading
+    stated_error_m: float | None
+    fitted_error_m: float | None
+    own_fitted: Reading | None
+    """Another reading, where one explains this episode alone."""
+    joints: list[JointLimit]
+    position_error_m: Values
+    rotation_error_deg: Values
+    position_step_m: Values
+    rotation_step_deg: Values
+
+
+class Outline(Struct):
+    x: list[Float32]
+    y: list[Float32]
+
+
+class OverlapRow(Struct):
+    """One sampled frame. `refined_pose` is the camera pose that fits its episode best."""
+
+    record_key: int
+    episode_index: int
+    camera: str
+    frame_index: int
+    iou: float
+    refined_iou: float
+    refined_pose: list[float]
+    camera_move_m: float
+    camera_turn_deg: float
+    drawn: list[Outline]
+    seen: list[Outline]
+
+
+class AnswerRow(Struct):
+    """One model's answer on one subtask. It is all null if it was no use."""
+
+    record_key: int
+    episode_index: int
+    start_frame: int
+    end_frame: int
+    model: str
+    verdict: str | None
+    objects: str | None
+    action: str | None
+    step_order: str | None
+
+
 class Table(NamedTuple):
     row: type
     version: int
     """Raised when a stored value changes meaning or a column is added; a check then measures again."""
     partitions: tuple[str, ...] = ("dataset",)
     is_small: bool = True
+    is_paid_for: bool = False
+    """Its records stay in the lake when no catalog asks for them, so that they are never bought twice."""
 
 
 TABLES = {
@@ -278,4 +344,7 @@ TABLES = {
     "rows": Table(EpisodeRow, 1),
     "signals": Table(SignalRow, 1),
     "statistics": Table(StoredStatisticsRow, 1),
+    "kinematics": Table(KinematicsRow, 1),
+    "overlaps": Table(OverlapRow, 1),
+    "answers": Table(AnswerRow, 1, is_paid_for=True),
 }

@@ -7,11 +7,12 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from rayqc.contract.model import Dimension
-from rayqc.datasets.rows import Chunk, RowFile, as_matrix
+from rayqc.datasets.rows import Chunk, RowFile
 from rayqc.measure import pair_kernels, segments, signal_kernels
 from rayqc.measure.motion import arm_motion, gripper_events, trajectory_marks
 from rayqc.measure.records import SignalRecord
 from rayqc.measure.schemas import SignalRow
+from rayqc.measure.series import columns_of, gather
 from rayqc.storage.reader import FileReader
 from rayqc.storage.tables import arrow_schema
 
@@ -27,7 +28,7 @@ _RESPONSE_S = 0.6
 def measure_signals(file: FileReader, record: SignalRecord) -> pa.Table:
     rows = RowFile(file, record.default_episode)
     dimensions = record.dimensions
-    numeric = [key for d in dimensions for key in (d.feature, d.mask) if key in rows.numeric_columns and key]
+    numeric = columns_of(dimensions, rows)
     sources = sorted({d.source_column for d in dimensions if d.source_column and d.source_column in rows.schema.names})
     with np.errstate(all="ignore"):
         tables = [
@@ -40,29 +41,10 @@ def _item(column: str) -> pa.DataType:
     return _SCHEMA.field(column).type.value_type
 
 
-def _gather(chunk: Chunk, dimensions: list[Dimension]) -> NDArray[np.float32]:
-    """Dimensions by rows, with NaN for whatever is missing, masked or not finite."""
-    keys = {
-        key
-        for dimension in dimensions
-        for key in (dimension.feature, dimension.mask)
-        if key in chunk.table.column_names
-    }
-    matrices = {key: np.array(as_matrix(chunk.table[key]).values.T, order="C") for key in keys}
-    raw = np.full((len(dimensions), len(chunk.table)), np.nan, np.float32)
-    for series, dimension in zip(raw, dimensions, strict=True):
-        if dimension.index < len(matrices.get(dimension.feature, ())):
-            series[:] = matrices[dimension.feature][dimension.index]
-        if len(mask := matrices.get(dimension.mask, ())):
-            series[mask[min(dimension.index, len(mask) - 1)] == 0] = np.nan
-    raw[np.abs(raw) > 1e15] = np.nan
-    return raw
-
-
 def _measure(chunk: Chunk, record: SignalRecord, sources: list[str]) -> pa.Table:
     dimensions, starts = record.dimensions, chunk.starts
     episodes = len(chunk.episodes)
-    raw = _gather(chunk, dimensions)
+    raw = gather(chunk.table, dimensions)
     median, trend = np.empty((2, *raw.shape), np.float32)
     shapes = np.zeros((episodes, len(raw), len(signal_kernels.SHAPE_FIELDS)))
     events = np.zeros((episodes, len(raw), 2, signal_kernels.EVENTS_KEPT, len(signal_kernels.EVENT_FIELDS)), np.float32)

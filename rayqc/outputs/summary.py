@@ -41,6 +41,8 @@ class Cause(Struct):
     episodes: list[int]
     example: str
     remedy: str
+    corrections: list[str]
+    """Configuration that explains it."""
 
 
 class Skipped(Struct):
@@ -165,7 +167,8 @@ _CAUSES = """
         arg_max(severity, weight) as severity,
         list_sort(list_distinct(list(episode_index))) as episodes,
         first(message order by weight desc, episode_index, start_frame, message) as example,
-        any_value(remedy) as remedy
+        any_value(remedy) as remedy,
+        list_sort(list_distinct(list(correction))) as corrections
     from shown
     where not is_waived
     group by dataset, rule, variant

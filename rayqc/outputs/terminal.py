@@ -93,6 +93,8 @@ def print_audit(audit: Audit, *, shows_changes: bool = False) -> None:
             )
         elif run.records_reused and not run.records_stored and not run.records_failed:
             out.print("Nothing to decode: the lake already held every measurement.")
+        if run.model_calls:
+            out.print(f"Made {counted(run.model_calls, 'call')} to models.")
     for line in _next_commands(audit):
         out.print(plain(line), soft_wrap=True)
 
@@ -113,6 +115,8 @@ def _print_dataset(out: Console, dataset: DatasetSummary) -> None:
     out.print()
     _print_verdicts(out, dataset.verdicts)
     _print_causes(out, dataset.causes)
+    for correction in (text for cause in dataset.causes for text in cause.corrections):
+        out.print(plain(f"{correction}\n"), soft_wrap=True)
     for skipped in dataset.not_checked:
         rules = ", ".join(skipped.rules) if len(skipped.rules) <= 5 else f"{len(skipped.rules)} rules"
         out.print(

@@ -1,16 +1,18 @@
 """Turns a dataset into records, and records into batches."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import groupby
 from math import ceil
 
 from msgspec import Struct
 
+from rayqc.contract.geometry import Extras
 from rayqc.contract.model import Contract
 from rayqc.datasets.model import Source
 from rayqc.lake.catalog import CatalogRow, PlannedRecord, SourceFile
 from rayqc.lake.store import partition
-from rayqc.measure.records import FrameRecord, Levels, Record, RowsRecord, SignalRecord, key_of
+from rayqc.measure.records import ClipRecord, FrameRecord, Levels, Record, RowsRecord, SignalRecord, key_of
 from rayqc.measure.schemas import TABLES
 from rayqc.storage.location import Location
 
@@ -44,20 +46,26 @@ def plan_records(source: Source, contract: Contract, levels: Levels) -> list[Rec
     return [*_table_records(source, contract), *_container_records(source), *_frame_records(source, levels)]
 
 
-def _file_key(source: Source, table: str, path: str, *parameters: object) -> int:
+def file_key(source: Source, table: str, path: str, *parameters: object) -> int:
     return key_of(table, TABLES[table].version, source.dataset.name, path, source.files[path], *parameters)
 
 
-def _table_records(source: Source, contract: Contract) -> Iterator[Record]:
-    def cost_s(path: str) -> float:
-        return _SECONDS_PER_FILE + min(source.files[path].size * _SECONDS_PER_BYTE, _LONGEST_BATCH_S)
+def file_cost_s(source: Source, path: str) -> float:
+    return _SECONDS_PER_FILE + min(source.files[path].size * _SECONDS_PER_BYTE, _LONGEST_BATCH_S)
 
-    dataset = source.dataset
+
+def row_owners(source: Source) -> dict[str | None, int | None]:
+    """For each data file, its episode if it has only one."""
     owners: dict[str | None, int | None] = {}
-    for episode in dataset.episodes:
+    for episode in source.dataset.episodes:
         owners[episode.data_path] = None if episode.data_path in owners else episode.episode_index
+    return owners
+
+
+def _table_records(source: Source, contract: Contract) -> Iterator[Record]:
+    dataset, owners, cost_s = source.dataset, row_owners(source), partial(file_cost_s, source)
     for path in source.data_files:
-        key = _file_key(source, "rows", path, dataset.fps, owners.get(path))
+        key = file_key(source, "rows", path, dataset.fps, owners.get(path))
         yield RowsRecord("rows", key, path, source.files[path], cost_s(path), dataset.fps, owners.get(path))
     # An action's kind, a unit and a name are only for SQL: changing one measures nothing again.
     shape = key_of(
@@ -67,7 +75,7 @@ def _table_records(source: Source, contract: Contract) -> Iterator[Record]:
         ]
     )
     for path in source.data_files if contract.dimensions else []:
-        key = _file_key(source, "signals", path, dataset.fps, owners.get(path), shape)
+        key = file_key(source, "signals", path, dataset.fps, owners.get(path), shape)
         yield SignalRecord(
             "signals",
             key,
@@ -79,7 +87,7 @@ def _table_records(source: Source, contract: Contract) -> Iterator[Record]:
             contract.dimensions,
         )
     for path in source.episode_statistics_files:
-        yield Record("statistics", _file_key(source, "statistics", path), path, source.files[path], cost_s(path))
+        yield Record("statistics", file_key(source, "statistics", path), path, source.files[path], cost_s(path))
 
 
 def _container_records(source: Source) -> Iterator[Record]:
@@ -87,7 +95,7 @@ def _container_records(source: Source) -> Iterator[Record]:
     for path in sorted(
         {clip.path for clip in source.dataset.clips if clip.path and clip.is_present and clip.camera in filmed}
     ):
-        yield Record("containers", _file_key(source, "containers", path), path, source.files[path], _SECONDS_PER_FILE)
+        yield Record("containers", file_key(source, "containers", path), path, source.files[path], _SECONDS_PER_FILE)
 
 
 def _frame_records(source: Source, levels: Levels) -> Iterator[FrameRecord]:
@@ -102,27 +110,32 @@ def _frame_records(source: Source, levels: Levels) -> Iterator[FrameRecord]:
         cost_s = min(clip.length or 0, file.size) * (pixels * _SECONDS_PER_PIXEL + _SECONDS_PER_FRAME)
         pieces = min(max(1, ceil(cost_s / _PIECE_S)), 10_000)
         window = (clip.episode_index, clip.camera, clip.from_s, clip.end_s, clip.length, clip.fps)
-        clip_id = _file_key(source, "frames", clip.path, window, pieces, levels)
+        clip_id = file_key(source, "frames", clip.path, window, pieces, levels)
         for piece in range(pieces):
             yield FrameRecord(
                 "frames", clip_id + piece, clip.path, file, cost_s / pieces + _SECONDS_PER_FILE,
-                clip_id, clip, piece, pieces, levels,
+                clip, clip_id, piece, pieces, levels,
             )  # fmt: skip
 
 
 def catalog_row(
-    source: Source, contract: Contract, measured_with: str, records: Iterable[Record], selected_cameras: list[str]
+    source: Source,
+    contract: Contract,
+    extras: Extras,
+    measured_with: str,
+    records: Iterable[Record],
+    cameras: list[str],
 ) -> CatalogRow:
     planned = [
         PlannedRecord(
             record.key,
             record.table,
             record.path,
-            record.clip_id,
+            record.clip_id if isinstance(record, FrameRecord) else None,
             record.clip.episode_index,
             record.clip.camera,
         )
-        if isinstance(record, FrameRecord)
+        if isinstance(record, ClipRecord)
         else PlannedRecord(record.key, record.table, record.path)
         for record in records
     ]
@@ -130,9 +143,7 @@ def catalog_row(
     absent = sorted(path for path in named if path and path not in source.files)
     data_files = set(source.data_files)
     files = [SourceFile(path, info.size, info.version, path in data_files) for path, info in source.files.items()]
-    return CatalogRow(
-        source.dataset, contract, measured_with, selected_cameras, planned, absent, source.root.url, files
-    )
+    return CatalogRow(source.dataset, contract, extras, measured_with, cameras, planned, absent, source.root.url, files)
 
 
 def group_records(source: Source, records: Iterable[Record], rows_root: Location) -> list[Batch]:

@@ -102,11 +102,11 @@ def run_records(execution: Execution, lake: Location, groups: list[Batch], manif
                         )
                         manifest.measuring_s = last_end - first_start
             groups = unstored(lake, groups)
-    _record_failures(lake, groups, causes, manifest)
+    record_failures(lake, groups, causes, manifest)
     manifest.records_stored = len(records) - manifest.records_failed
 
 
-def _record_failures(lake: Location, undone: list[Batch], causes: dict[int, str], manifest: Manifest) -> None:
+def record_failures(lake: Location, undone: list[Batch], causes: dict[int, str], manifest: Manifest) -> None:
     failures: dict[str, list[Failure]] = defaultdict(list)
     for group in undone:
         for record in group.records:
@@ -115,5 +115,5 @@ def _record_failures(lake: Location, undone: list[Batch], causes: dict[int, str]
     for dataset, failed in failures.items():
         write_failures(lake, dataset, failed)
     counts = Counter(failure.cause for failed in failures.values() for failure in failed)
-    manifest.failures = [cause for cause, _ in counts.most_common(10)]
-    manifest.records_failed = counts.total()
+    manifest.failures += [cause for cause, _ in counts.most_common(10)]
+    manifest.records_failed += counts.total()

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rayqc.datasets.model import Dataset, Source
 from rayqc.errors import RayqcError, unknown_name
-from rayqc.measure.records import FrameRecord, Record
+from rayqc.measure.records import ClipRecord, Record
 
 
 def parse_episodes(episodes: str | Iterable[int]) -> list[range]:
@@ -98,7 +98,7 @@ class Selection(Struct):
         takes_shared_files = not self.shard or self.shard[0] == 0
 
         def is_selected_record(record: Record) -> bool:
-            if isinstance(record, FrameRecord):
+            if isinstance(record, ClipRecord):
                 return self.has_video and record.clip.episode_index in episodes and record.clip.camera in cameras
             return is_wanted.get(record.path, takes_shared_files)
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 from msgspec import Struct
 
 from rayqc.datasets.metadata import open_file
-from rayqc.errors import BadFileError, RayqcError, StorageError
+from rayqc.errors import BadFileError, BudgetError, RayqcError, StorageError
 from rayqc.lake.parts import Footer, write_part
 from rayqc.measure.records import FrameRecord, Job, Levels, Record
 from rayqc.measure.schemas import TABLES
@@ -31,6 +31,9 @@ _FILE_MEASURERS = {
     "containers": "rayqc.measure.containers:measure_container",
     "rows": "rayqc.measure.rows:measure_rows",
     "signals": "rayqc.measure.signals:measure_signals",
+    "kinematics": "rayqc.extras.kinematics:measure_kinematics",
+    "overlaps": "rayqc.extras.reprojection:measure_reprojection",
+    "answers": "rayqc.extras.instruction:measure_instruction",
     "statistics": "rayqc.measure.stored_statistics:measure_stored_statistics",
 }
 
@@ -76,7 +79,7 @@ class Worker:
         footer = Footer(table.version, {})
         tables = [arrow_schema(table.row).empty_table()]
         failed_files: dict[str, str] = {}
-        with suppress(StopError):
+        with suppress(StopError, BudgetError):
             for record in batch.records:
                 self._report(0)
                 try:
@@ -87,7 +90,7 @@ class Worker:
                     outcome.frames += len(rows) if isinstance(record, FrameRecord) else 0
                 except BadFileError as error:
                     damage = str(error)
-                except StopError:
+                except (StopError, BudgetError):
                     raise
                 except Exception as error:
                     # Neither the network's failure nor this program's is a fact about the data.

@@ -19,6 +19,7 @@ from rayqc.pipeline.threads import usable_cores
 from rayqc.reporting.budget import Budget
 from rayqc.reporting.curves import HISTOGRAM_EPISODES, Gauges
 from rayqc.reporting.footage import Footage, Row
+from rayqc.reporting.geometry import error_curve, outlines
 
 _FINDING_BYTES = 5e6
 _EVIDENCE_BYTES = 9e6
@@ -40,7 +41,7 @@ _EPISODES = """
 # Every episode's worst finding comes before any episode's second.
 _FINDINGS = """
     select
-        episode_index, camera, dimension, rule, variant, severity, left(message, 600) as message, waiver_reason,
+        episode_index, camera, dimension, rule, variant, severity, left(message, 900) as message, waiver_reason,
         start_frame, end_frame, round(start_ns / 1e9, 3) as start_s, round(end_ns / 1e9, 3) as end_s,
         kind <> 'unmeasured' and (severity <> 'info' or rule <> 'idle') as is_worth_seeing,
         count(*) over () as total
@@ -127,9 +128,14 @@ def _add_evidence(session: Session, name: str, gauges: Gauges, findings: list[Ro
         contract = session.rows("select id, feature, index, drives, dimension from contract where dataset = ?", [name])
         files = session.rows("select episode_index, data_path from episodes where dataset = ?", [name])
         curves = footage.joint_curves(plotted, contract, {row["episode_index"]: row["data_path"] for row in files})
-        for finding, curve in zip(plotted, curves, strict=True):
+        for finding, joints in zip(plotted, curves, strict=True):
+            curve = error_curve(session, name, finding) if finding["rule"] == "fk-mismatch" else joints
             if budget.take(curve):
                 finding["curve"], shown, unseen = curve, shown + 1, unseen + (curve is None)
+    for finding in pictured:
+        if finding["rule"] == "reprojection-mismatch":
+            finding["outlines"] = outlines(session, name, finding)
+            budget.take(finding["outlines"])
     with ThreadPoolExecutor(usable_cores()) as pool:
         evidence = zip(pictured, gauges.curves(pictured), pool.map(footage.frames, pictured), strict=True)
         for finding, curve, frames in evidence:

@@ -41,6 +41,7 @@ _BY_RULE = {
     "covered": _PLAIN,
     "channel-swap": Gauge("warmth", None, False),
 }
+_WITHOUT_CURVE = ("reprojection-mismatch", "instruction-mismatch")
 
 
 class Gauges:
@@ -89,7 +90,7 @@ class Gauges:
         clips = {(row["episode_index"], row["camera"]): row for row in rows}
         return [
             {"times": clip["times"], "lines": {gauge.metric: clip[columns[gauge]]}} | self._labelled(gauge, f["camera"])
-            if (clip := clips.get((f["episode_index"], f["camera"])))
+            if (clip := clips.get((f["episode_index"], f["camera"]))) and f["rule"] not in _WITHOUT_CURVE
             else None
             for f, gauge in zip(findings, gauges, strict=True)
         ]

@@ -1,16 +1,15 @@
 """What the report reads from the source: frames around a fault, and the joints of a signal finding."""
 
-from base64 import b64encode
 from contextlib import closing, suppress
 from functools import cache
 from typing import Any
 
-import cv2
 import numpy as np
 
 from rayqc.datasets.clips import as_picture, open_clip, read_frames, window_of
 from rayqc.datasets.model import Source
 from rayqc.datasets.rows import as_matrix, is_numeric, read_episodes
+from rayqc.datasets.thumbnails import as_data_url
 from rayqc.errors import BadFileError, StorageError
 from rayqc.reporting.curves import CURVE_POINTS
 
@@ -41,9 +40,10 @@ class Footage:
         with suppress(BadFileError, StorageError, OSError), closing(open_clip(self._source, clip)) as pictures:
             window = window_of(pictures, clip)
             length = int(window.frame_index[-1]) + 1 if len(window.frame_index) else 0
-            for moment, row in _moments(finding, length, max(1, round(_CONTEXT_S * clip.fps))):
+            drawn = [("during", outlined["frame"]) for outlined in finding.get("outlines", [])]
+            for moment, row in drawn or _moments(finding, length, max(1, round(_CONTEXT_S * clip.fps))):
                 for _, frame in read_frames(pictures, window, row, row + 1):
-                    picture = _as_url(as_picture(frame))
+                    picture = as_data_url(as_picture(frame), _PICTURE_SIDE)
                     shown.append({"moment": moment, "frame": row, "time_s": row / clip.fps, "picture": picture})
         return shown
 
@@ -63,7 +63,7 @@ class Footage:
                             if (values := as_matrix(rows[row["feature"]]).values).shape[1] > row["index"]
                         }
                         if series:
-                            curves[place] = _thinned(series, self._source.dataset.fps)
+                            curves[place] = thinned(series, self._source.dataset.fps)
         return [curves.get(place) for place in range(len(findings))]
 
 
@@ -78,15 +78,6 @@ def _moments(finding: Row, length: int, context: int) -> list[tuple[str, int]]:
     return [*before, *(("during", row) for row in sorted(during)), *after]
 
 
-def _as_url(picture: np.ndarray) -> str:
-    height, width = picture.shape[:2]
-    scale = min(1, _PICTURE_SIDE / max(height, width))
-    size = (max(1, round(width * scale)), max(1, round(height * scale)))
-    small = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-    _, jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 72])
-    return f"data:image/jpeg;base64,{b64encode(jpeg.tobytes()).decode()}"
-
-
 def _paired(dimension: str, contract: list[Row]) -> list[Row]:
     own = [row for row in contract if row["dimension"] == dimension][:1]
     return (
@@ -94,7 +85,7 @@ def _paired(dimension: str, contract: list[Row]) -> list[Row]:
     )
 
 
-def _thinned(series: dict[str, np.ndarray], fps: float) -> Row:
+def thinned(series: dict[str, np.ndarray], fps: float) -> Row:
     """Each stretch keeps its lowest and highest row, so that a spike survives."""
     first = np.nan_to_num(next(iter(series.values())))
     stretches = np.array_split(np.arange(len(first)), min(len(first), CURVE_POINTS))

@@ -15,8 +15,25 @@ function timeline(dataset, episode, findings) {
     element("div"), element("div", { class: "axis soft" }, [0, 0.25, 0.5, 0.75, 1].map((share) => element("span", {}, `${(share * length).toFixed(1)} s`))));
 }
 
+function overlay({ drawn, seen }) {
+  const svg = (tag, attributes) => {
+    const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const pair of Object.entries(attributes)) node.setAttribute(...pair);
+    return node;
+  };
+  return fill(svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": "true" }),
+    Object.entries({ seen, drawn }).map(([kind, shapes]) => shapes.map((points) => svg("polygon", { points, class: kind }))));
+}
+
+function frameFigure({ moment, frame, time_s, picture }, outlines) {
+  const outlined = outlines?.find((one) => one.frame === frame);
+  return element("figure", { class: moment },
+    element("div", { class: "picture" }, element("img", { src: picture, alt: `Frame ${frame}, ${moment} the fault` }), outlined && overlay(outlined)),
+    element("figcaption", { class: "soft" }, `${outlined ? `IoU ${outlined.iou.toFixed(2)}` : moment} · frame ${frame} · ${time_s.toFixed(2)} s`));
+}
+
 function findingCard(finding) {
-  const { severity, camera, dimension, start_s, end_s, start_frame, end_frame, frames, waiver_reason } = finding;
+  const { severity, camera, dimension, start_s, end_s, start_frame, end_frame, frames, outlines, waiver_reason } = finding;
   const place = [
     camera && shortCamera(camera),
     dimension,
@@ -29,11 +46,8 @@ function findingCard(finding) {
       element("span", { class: "soft" }, place.filter(Boolean).join(" · "))),
     element("p", {}, finding.message),
     soft(waiver_reason ? `Waived: ${waiver_reason}` : withCode(report.remedies[finding.rule] ?? "")),
-    frames && element("div", { class: "frames" }, frames.map(({ moment, frame, time_s, picture }) => element(
-      "figure", { class: moment },
-      element("img", { src: picture, alt: `Frame ${frame}, ${moment} the fault` }),
-      element("figcaption", { class: "soft" }, `${moment} · frame ${frame} · ${time_s.toFixed(2)} s`),
-    ))),
+    frames && element("div", { class: "frames" }, frames.map((frame) => frameFigure(frame, outlines))),
+    frames && outlines && soft("Solid: the robot as its joints draw it. Dashed: its mask."),
     finding.curve && curveChart(finding));
 }
 

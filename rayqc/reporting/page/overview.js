@@ -19,7 +19,8 @@ function causes(dataset, table) {
       count ? element("button", { class: "link", onclick: () => table.filter(cause.rule) }, ruleName(cause)) : element("strong", {}, ruleName(cause)),
       soft(cause.cameras.length > 2 ? counted(cause.cameras.length, "camera") : cause.cameras.map(shortCamera).join(", "))),
     element("td", { class: "tight" }, count ? counted(count, "episode") : "dataset", soft(episodes)),
-    element("td", {}, cause.example, soft(withCode(cause.remedy)))));
+    element("td", {}, cause.example, soft(withCode(cause.remedy)),
+      cause.corrections.map((text) => element("pre", {}, text)))));
   const skipped = dataset.summary.not_checked.map(({ reason, rules, episodes }) => element("li", {},
     `In ${counted(episodes, "episode")}, ${reason}: `, element("span", { class: "soft" }, rules.join(", "))));
   return element("section", {},

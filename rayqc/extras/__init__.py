@@ -1,0 +1,1 @@
+"""The checks that configuration switches on: kinematics, reprojection and instruction match."""

@@ -1,0 +1,52 @@
+"""Runs the instruction check: on threads of the driver, so that one budget and one key serve every call."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+
+from rayqc.contract.geometry import InstructionSettings
+from rayqc.errors import RayqcError
+from rayqc.lake.runs import Manifest
+from rayqc.measure.records import InstructionRecord
+from rayqc.pipeline.plan import Batch
+from rayqc.pipeline.progress import Progress
+from rayqc.pipeline.run import record_failures, unstored
+from rayqc.pipeline.threads import ThreadEngine
+from rayqc.storage.location import Location
+
+_log = logging.getLogger("rayqc")
+
+
+def ask_models(
+    lake: Location,
+    group: Batch,
+    settings: InstructionSettings,
+    subtasks: Mapping[int, Sequence[tuple[int, int]]],
+    manifest: Manifest,
+) -> None:
+    from rayqc.extras.endpoint import Endpoint
+
+    endpoint = Endpoint(settings, settings.max_calls - manifest.model_calls)
+    budget, batches = endpoint.calls_left, []
+    for record in group.records[: max(budget, 0)]:
+        assert isinstance(record, InstructionRecord)
+        record.endpoint, record.subtasks = endpoint, list(subtasks.get(record.clip.episode_index, []))
+        # An answer is paid for, so each episode is committed by itself.
+        batches.append(Batch(group.dataset, group.root, group.folder, [record]))
+    causes: dict[int, str] = {}
+    if batches:
+        with closing(ThreadEngine(lake, settings.parallel_calls).run(batches, Progress(0, False))) as outcomes:
+            for outcome in outcomes:
+                if outcome.fatal:
+                    raise RayqcError(f"{outcome.fatal}.")
+                causes |= outcome.failures
+    manifest.model_calls += budget - endpoint.calls_left
+    left = [record for undone in unstored(lake, [group]) for record in undone.records]
+    manifest.records_stored += len(group.records) - len(left)
+    failed = [record for record in left if record.key in causes]
+    record_failures(lake, [Batch(group.dataset, group.root, group.folder, failed)], causes, manifest)
+    if len(left) > len(failed) and not failed:
+        _log.warning(
+            "%s: %s episodes are left to ask about after instruction.max_calls = %s. The same command goes on.",
+            *(group.dataset, f"{len(left):,}", settings.max_calls),
+        )
