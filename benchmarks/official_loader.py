@@ -35,8 +35,26 @@ def shown_mark(picture):
     return divmod(code, 1024)
 
 
+def read_unmarked(root, backend, info):
+    dataset = LeRobotDataset(
+        "local/check", root=root, video_backend=backend, delta_timestamps={"action": [0, 1 / info["fps"]]}
+    )
+    prompts, padded = intended_prompts(root), 0
+    assert len(dataset) == info["total_frames"]
+    for index in random.Random(0).sample(range(len(dataset)), len(dataset)):
+        item = dataset[index]
+        assert (int(item["index"]), item["task"]) == (index, prompts[int(item["task_index"])]), f"row {index} is wrong"
+        for camera in dataset.meta.camera_keys:
+            height, width, channels = info["features"][camera]["shape"]
+            assert item[camera].shape == (channels, height, width), f"row {index} has a frame of another shape"
+        padded += int(item["action_is_pad"][1])
+    assert padded == info["total_episodes"], "other rows than the last are padded"
+
+
 def read_all(root, backend):
     info = json.loads((root / "meta/info.json").read_bytes())
+    if "mark" not in info["features"]:
+        return read_unmarked(root, backend, info)
     dataset = LeRobotDataset(
         "local/check", root=root, video_backend=backend, delta_timestamps={"mark": [0, 1 / info["fps"]]}
     )
@@ -57,6 +75,7 @@ def read_all(root, backend):
             assert shown_mark(item[camera]) == own, f"row {index} has a wrong frame"
         seen.append(own)
     assert sorted(seen) == sorted(marks), "it does not read each row once"
+    return None
 
 
 if __name__ == "__main__":

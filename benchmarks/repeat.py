@@ -15,7 +15,7 @@ from rayqc.writing import metadata, statistics
 from rayqc.writing.video import VideoJoiner
 
 
-def repeat(source_path, target, frames):
+def repeat(source_path, target, frames, as_one_episode=False):
     """Whole episodes, in turn, until there are `frames` camera frames."""
     source = read_source("source", Location(source_path), LooseOptions())
     dataset = source.dataset
@@ -37,9 +37,9 @@ def repeat(source_path, target, frames):
                     joiner.append_packets(stream, packets[first : first + clip.length])
 
     rows = pa.concat_tables([pq.read_table(source.root.path(path)) for path in source.data_files])
+    takes = [rows.filter(pa.compute.equal(rows["episode_index"], episode.episode_index)) for episode in chosen]
     tables, episodes, first_row = [], [], 0
-    for number, episode in enumerate(chosen):
-        own = rows.filter(pa.compute.equal(rows["episode_index"], episode.episode_index))
+    for number, own in enumerate([pa.concat_tables(takes)] if as_one_episode else takes):
         columns = {name: own[name] for name in own.column_names}
         columns |= metadata.bookkeeping(number, first_row, np.zeros(len(own), np.int64), dataset.fps)
         tables.append(pa.table(columns))

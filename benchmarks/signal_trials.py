@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 
 from rayqc.calibration.faults import Fault
 from rayqc.calibration.planting import planted_rows
+from rayqc.calibration.scoring import match
 from rayqc.contract.model import SignalSettings
 from rayqc.contract.resolve import resolve
 from rayqc.datasets import v2
@@ -99,3 +100,14 @@ def build(datasets, folder, seed, repeats=6):
             for repeat in range(0 if kind == "degrees" and len(episodes) < 3 else repeats):
                 fault = plan(kind, dimensions, episodes, source.dataset.fps, random)
                 write(folder / f"{path.name}+{kind}+{repeat}", source, episodes, [fault])
+
+
+def names(fault, joint, finding):
+    """Whether a finding has the fault's rule, episode, joint and rows."""
+    if (finding["rule"], finding["episode_index"]) != (fault.rule, fault.episode_index):
+        return False
+    if fault.kind == "stuck":
+        is_placed = match(fault, [finding]).overlap >= 0.7
+    else:
+        is_placed = fault.kind not in ("spike", "step") or abs(finding["start_frame"] - fault.start_frame) <= 1
+    return is_placed and joint in f"{finding['dimension']} {finding['message']}"

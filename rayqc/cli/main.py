@@ -5,6 +5,8 @@ import logging
 import os
 import signal
 import sys
+from threading import Timer
+from types import FrameType
 from typing import Annotated
 
 import typer
@@ -41,8 +43,13 @@ def main(
     """Tells which episodes of a LeRobot dataset are safe to train on, and why not."""
 
 
-def _interrupt(*_: object) -> None:
-    print("\nrayqc: stopping. What is measured is kept; the same command resumes.", file=sys.stderr)
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    if frame and frame.f_code.co_filename.startswith("<frozen importlib"):
+        # Raised here, it can be swallowed with the import lock held, and every other thread then hangs.
+        Timer(0.01, os.kill, (os.getpid(), number)).start()
+        return
+    if "check" in sys.argv[1:2]:
+        print("\nrayqc: stopping. What is measured is kept; the same command resumes.", file=sys.stderr)
     raise KeyboardInterrupt
 
 
@@ -57,10 +64,8 @@ def run() -> None:
     logging.getLogger("rayqc").addHandler(handler)
     logging.getLogger("rayqc").propagate = False
     # A terminated export removes its draft, as an interrupted one does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if "check" in sys.argv[1:2]:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, _interrupt)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _interrupt)
     try:
         app(prog_name="rayqc")
     except rayqc.RayqcError as error:
