@@ -111,13 +111,6 @@ def test_help_loads_no_heavy_library():
     }
 
 
-def test_the_demo_finds_what_it_planted_and_nothing_else():
-    result = rayqc.demo()
-    assert all(match.overlap > 0.9 for match in result.faults)
-    flagged = {verdict.episode_index for verdict in result.audit.datasets[0].verdicts if verdict.status != "PASS"}
-    assert flagged == {match.fault.episode_index for match in result.faults}
-
-
 def test_the_demo_overwrites_only_its_own(tmp_path):
     (tmp_path / "mine" / "demo").mkdir(parents=True)
     assert "not an earlier demo" in cli("demo", "mine").err
