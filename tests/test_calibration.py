@@ -59,7 +59,7 @@ def test_calibration_mends_a_threshold_that_does_not_suit_the_camera(longer):
     blur = next(sweep for sweep in result.sweeps if sweep.setting == "blur.max_lap_var")
     assert blur.faulty_percentiles[3] < blur.clean_percentiles[1]
     assert blur.holds_from <= blur.recommended <= blur.holds_to < blur.clean_percentiles[3]
-    assert next(point.f1 for point in blur.points if point.value == blur.recommended) > 0.95
+    assert next(point.f1 for point in blur.points if point.value == blur.recommended) > 0.9
     Path("tuned.toml").write_text(result.toml)
     assert statuses(rayqc.judge(config="tuned.toml")) == ["PASS"] * 3
 

@@ -194,7 +194,7 @@ def test_editing_the_arms_decodes_nothing_and_a_typo_is_named(robot, caplog):
     rayqc.check(robot)
     Path("rayqc.toml").write_text('[arms.only]\njoints = ["left_joint_[0-5].pos"]\ncamera = "left"')
     rayqc.judge()
-    assert "`rayqc check` applies these" in caplog.text
+    assert "`rayqc check` applies them" in caplog.text
     run = rayqc.check(robot).run
     assert (run.records_stored, run.frames_decoded) == (1, 0)
     Path("rayqc.toml").write_text('[arms.only]\njoints = ["left_jiont_0.pos"]')

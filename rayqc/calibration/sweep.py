@@ -93,7 +93,9 @@ def sweep(session: Session, labels: Sequence[Label], current: dict[tuple[str, st
         if not spreads:
             continue
         points: dict[str, list[Point]] = {row["camera"]: [] for row in spreads}
-        for value in sorted({*knob.values, *(current[camera, knob.setting] for camera in points)}):
+        # The fixed values are far apart, and the best one often lies just past the faults' own.
+        edges = (float(f"{row['faulty'][4 if knob.flags_low_values else 1]:.2g}") for row in spreads)
+        for value in sorted({*knob.values, *edges, *(current[camera, knob.setting] for camera in points)}):
             session.retune(_with(original, knob, value), knob.setting)
             for row in session.rows(_SCORES.format(rule=knob.rule, variant=variant, is_target=is_target)):
                 if row["camera"] in points:

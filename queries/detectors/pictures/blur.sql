@@ -38,7 +38,7 @@ with steps as (
         and abs(gray_step) < 0.2 * mean_gray
 ),
 
--- No keyframe and no move changes detail this much at once, so lesser steps between two of these do not count.
+-- No move changes detail this much at once, so lesser steps between two of these do not count.
 plunges as (
     select * from steps where is_plunge
 ),
@@ -73,6 +73,8 @@ soft_stretches as (
     where size_in is not null and size_out is not null and frame_index >= start_frame and frame_index < end_frame
     group by clip_id, start_frame, end_frame, dataset, camera, usual_sharpness
     having avg(edge_sharpness) <= blur.max_stepped_share(dataset, camera) * usual_sharpness
+        -- A grainy sensor's keyframes plunge too, but every time.
+        and max(lap_var_ratio) filter (frame_index > start_frame) < blur.min_detail_plunge(dataset, camera)
     union all
     select clip_id, 0, 1 << 30
     from clip_pictures
