@@ -49,7 +49,7 @@ def open_judgement(lake: Location, config: Config, *, saves: bool) -> tuple[Sess
     session = Session(snapshot, config)
     _warn_of_unused_names(session)
     if saves:
-        save_judgement(lake, judgement, {view: session.parquet(view) for view in SAVED_VIEWS})
+        save_judgement(lake, judgement, session.parquets(SAVED_VIEWS))
     return session, previous
 
 

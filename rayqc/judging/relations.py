@@ -93,6 +93,11 @@ def stored_failures(snapshot: Snapshot) -> str:
     return _with_all_columns(Failure, ("dataset",), [_scan(snapshot.lake, paths, ("dataset",))] if paths else [])
 
 
+def saved_view(snapshot: Snapshot, path: str) -> str:
+    only = "true" if snapshot.dataset is None else f"dataset = {literal(snapshot.dataset)}"
+    return f"select * from read_parquet({file_list(snapshot.lake, [path])}, hive_partitioning = false) where {only}"
+
+
 def rows_of(row_type: type, rows: Sequence[msgspec.Struct]) -> str:
     shape = msgspec.json.encode([_columns(row_type)]).decode()
     return (

@@ -104,6 +104,7 @@ class _Chosen(Struct):
 
 def summarise(session: Session, chosen: Mapping[str, set[int] | None], previous: Judgement | None) -> Audit:
     """`chosen` maps each dataset to the episodes asked about; None stands for all."""
+    session.make(["datasets", "coverage", "signal_contract"])
     rows = [_Chosen(name, None if episodes is None else sorted(episodes)) for name, episodes in chosen.items()]
     session.rows(f"create or replace table chosen as {rows_of(_Chosen, rows)}")
     session.rows("""
