@@ -86,7 +86,7 @@ class Measurer:
     def frames(self, record):
         number, size = record.clip.episode_index, -(-LENGTH // record.pieces)
         rows = self.clips[record.clip.camera][number % VARIANTS].slice(record.piece * size, size)
-        marks = pc.bit_wise_xor(rows["fingerprint"].chunk(0), int(self.random.integers(1 << 52)))
+        marks = pc.bit_wise_xor(rows["fingerprint"].chunk(0), int(self.random.integers(1 << 48)))
         own = {"clip_id": record.clip_id, "episode_index": number, "video_path": record.path, "fingerprint": marks}
         return replaced(rows, record_key=record.key, **own)
 

@@ -149,6 +149,8 @@ def _connect(spill_folder: str, snapshot: Snapshot) -> duckdb.DuckDBPyConnection
             "autoload_known_extensions": False,
             "python_enable_replacements": False,
             "temp_directory": spill_folder,
+            # A join with up to this many episodes then skips the files of all others.
+            "dynamic_or_filter_threshold": 512,
             # The operating system already caches local files.
             "enable_external_file_cache": not snapshot.lake.is_local,
         }
@@ -160,6 +162,8 @@ def _connect(spill_folder: str, snapshot: Snapshot) -> duckdb.DuckDBPyConnection
         connection.execute(
             f"set memory_limit = '{min(half_of_memory, _BYTES_PER_THREAD * max(2, os.cpu_count() or 1))}B'"
         )
-    if not snapshot.lake.is_local:
+    if snapshot.lake.is_local:
+        connection.execute("set global parquet_metadata_cache = true")
+    else:
         connection.register_filesystem(snapshot.lake.filesystem)
     return connection

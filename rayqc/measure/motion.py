@@ -25,7 +25,7 @@ def _moved_side(dimensions: Sequence[Dimension]) -> list[Dimension]:
 
 def arm_motion(
     kind: pa.DataType, chunk: Chunk, median: NDArray[np.float32], dimensions: Sequence[Dimension]
-) -> pa.Array:
+) -> dict[str, pa.Array]:
     joints: dict[str, list[int]] = {}
     for dimension in _moved_side(dimensions):
         if dimension.arm and dimension.role in ("joint", "pose"):
@@ -37,27 +37,23 @@ def arm_motion(
     is_sampled = _sample(chunk, list(speeds.values()))
     counts = np.add.reduceat(is_sampled, chunk.starts[:-1], dtype=np.int64)
 
-    def listed(lengths: NDArray[np.int64], values: NDArray[np.generic], field: str) -> pa.Array:
-        return segments.lists(lengths, pa.array(values)).cast(
-            kind.field(field).type if field else pa.list_(pa.float32())
-        )
+    episodes, series = len(counts), pa.list_(pa.float32())
 
-    arms = []
+    def listed(lengths: NDArray[np.int64], values: NDArray[np.float32]) -> pa.Array:
+        return segments.lists(lengths, pa.array(values)).cast(series)
+
+    arms, swings = [], []
     for arm, speed in speeds.items():
-        by_joint = [
-            listed(counts, values[is_sampled], "") for values in _swings(velocities[arm][:_MOST_JOINTS_SAMPLED], chunk)
-        ]
-        fields = {
-            "arm": arm,
-            "speed": listed(chunk.lengths, speed, "speed"),
-            "brisk_speed": segments.quantiles(speed[None].copy(), chunk.starts, chunk.lengths[None], {"q90": 0.9})[
-                "q90"
-            ][0],
-            "sampled_rows": listed(counts, chunk.row_numbers[is_sampled], "sampled_rows"),
-            "swings": segments.zipped(pa.list_(pa.float32()), len(counts), by_joint),
-        }
-        arms.append(segments.structs(kind, len(counts), fields))
-    return segments.zipped(kind, len(chunk.episodes), arms)
+        (brisk,) = segments.quantiles(speed[None].copy(), chunk.starts, chunk.lengths[None], {"q90": 0.9})["q90"]
+        arms.append(segments.structs(kind, episodes, {"arm": arm, "brisk_speed": brisk}))
+        by_joint = _swings(velocities[arm][:_MOST_JOINTS_SAMPLED], chunk)
+        swings.append(segments.zipped(series, episodes, [listed(counts, values[is_sampled]) for values in by_joint]))
+    return {
+        "arms": segments.zipped(kind, episodes, arms),
+        "speeds": segments.zipped(series, episodes, [listed(chunk.lengths, speed) for speed in speeds.values()]),
+        "sampled_rows": segments.lists(counts, pa.array(chunk.row_numbers[is_sampled])),
+        "swings": segments.zipped(pa.list_(series), episodes, swings),
+    }
 
 
 def _swings(velocities: NDArray[np.float32], chunk: Chunk) -> NDArray[np.float32]:

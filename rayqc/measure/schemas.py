@@ -221,12 +221,7 @@ class Stall(Struct):
 
 class ArmMotion(Struct):
     arm: str
-    speed: list[Float32]
-    """For each row, the length of the joints' step from the row before."""
     brisk_speed: Float32
-    sampled_rows: list[int]
-    swings: list[list[Float32]]
-    """For each joint, at the sampled rows: how its signed step has changed, as `picture_series` has it for shifts."""
 
 
 class GripperEvent(Struct):
@@ -251,6 +246,12 @@ class SignalRow(Struct):
     pairs: list[Pair]
     stalls: list[Stall]
     arms: list[ArmMotion]
+    """Their long series are columns of their own, because a nested column is read whole."""
+    speeds: list[list[Float32]]
+    """For each arm and row, the length of the joints' step from the row before."""
+    sampled_rows: list[int]
+    swings: list[list[list[Float32]]]
+    """For each arm, joint and sampled row: how its signed step has changed, as `picture_series` has it for shifts."""
     gripper_events: list[GripperEvent]
     marks: list[Mark]
 

@@ -68,7 +68,7 @@ def _measure(chunk: Chunk, record: SignalRecord, sources: list[str]) -> pa.Table
             np.full(episodes, len(raw)), segments.structs(_item("dimensions"), episodes * len(raw), summary)
         ),
         "events": _events(events, dimensions),
-        "arms": arm_motion(_item("arms"), chunk, median, dimensions),
+        **arm_motion(_item("arms"), chunk, median, dimensions),
         "gripper_events": gripper_events(_item("gripper_events"), chunk, median, dimensions),
         "marks": trajectory_marks(_item("marks"), chunk, raw, dimensions),
     }

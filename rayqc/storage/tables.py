@@ -56,14 +56,13 @@ def to_table(row_type: type, rows: Sequence[msgspec.Struct]) -> pa.Table:
 
 def parquet_bytes(table: pa.Table) -> bytes:
     # Measured floats neither repeat nor compress, and scan fastest when stored plain.
-    floats = {field.name for field in table.schema if pa.types.is_floating(field.type)}
-    is_flat = not any(pa.types.is_nested(field.type) for field in table.schema)
+    repeating = [field.name for field in table.schema if not pa.types.is_floating(field.type)]
     sink = pa.BufferOutputStream()
     pq.write_table(
         table,
         sink,
         compression="snappy",
-        use_dictionary=[name for name in table.column_names if name not in floats] if is_flat else True,
+        use_dictionary=repeating,
         row_group_size=122_880,
     )
     return sink.getvalue().to_pybytes()

@@ -16,7 +16,8 @@ min_trajectory_share = { default = 0.5, max = 1, help = "Share of the shorter tr
 min_footage_share = { default = 0.15, max = 1, help = "The same for footage, where re-encoding loses some." }
 */
 with footage as (
-    select clip_id, min((fingerprint, frame_index), 48) as marks
+    -- A mark and its frame share one integer, which compares far faster than a pair.
+    select clip_id, min(fingerprint // 1024 * (1 << 25) + frame_index % (1 << 25), 48) as marks
     from picture_frames
     where fingerprint is not null
     group by clip_id
@@ -25,7 +26,7 @@ with footage as (
 marks as (
     select dataset, episode_index, 'trajectory' as variant, '' as camera, unnest(marks, max_depth := 2) from episode_signals
     union all
-    select dataset, episode_index, 'footage', camera, mark[1], mark[2]
+    select dataset, episode_index, 'footage', camera, mark >> 25, mark % (1 << 25)
     from (select clip_id, unnest(marks) as mark from footage)
     join clips using (clip_id)
 ),

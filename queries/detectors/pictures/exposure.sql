@@ -34,7 +34,7 @@ with steps as (
     from (
         select clip_id, frame_index, dataset, camera, ln((mean_gray + 1) / greatest(mean_gray - gray_step + 1, 1)) as gain
         from picture_frames
-        where abs(gray_step) >= 10 and abs(gray_step) >= 0.7 * block_mad and exposure.uses_norm(dataset, camera)
+        where (gray_step >= 10 or gray_step <= -10) and abs(gray_step) >= 0.7 * block_mad and exposure.uses_norm(dataset, camera)
     )
     where abs(gain) >= ln(exposure.min_gain_step(dataset, camera))
 ),
@@ -48,17 +48,25 @@ watched as (
         and (is_fixed or peak_gray <= greatest(exposure.max_peak_gray(dataset, camera), exposure.max_peak_share(dataset, camera) * usual_peak_gray))
 ),
 
-extreme as materialized (
+graded as not materialized (
     select
         clip_id, dataset, camera, frame_index, timestamp_ns, frame_end_ns, mean_gray, peak_gray, bright_ratio,
         black_ratio >= exposure.min_black_ratio(dataset, camera) as is_dark,
         bright_ratio >= exposure.min_bright_ratio(dataset, camera) as is_bright
     from picture_frames
-    where is_dark or is_bright
-        or (exposure.uses_norm(dataset, camera) and (
-            peak_gray <= greatest(exposure.max_peak_gray(dataset, camera), 255 * exposure.max_peak_share(dataset, camera))
-            or bright_ratio >= exposure.min_extra_bright_ratio(dataset, camera)
-        ))
+),
+
+-- One test a scan, so that each can skip files by their statistics.
+extreme as materialized (
+    from graded where is_dark
+    union
+    from graded where is_bright
+    union
+    from graded where exposure.uses_norm(dataset, camera) and bright_ratio >= exposure.min_extra_bright_ratio(dataset, camera)
+    union
+    from graded
+    where exposure.uses_norm(dataset, camera)
+        and peak_gray <= greatest(exposure.max_peak_gray(dataset, camera), 255 * exposure.max_peak_share(dataset, camera))
 ),
 
 flagged as (
@@ -81,7 +89,7 @@ flagged as (
 jumping as (
     select clip_id, 'hunting' as variant, frame_index, timestamp_ns, frame_end_ns, gray_step as value
     from picture_frames
-    where abs(gray_step) >= exposure.min_gray_step(dataset, camera)
+    where (gray_step >= exposure.min_gray_step(dataset, camera) or gray_step <= -exposure.min_gray_step(dataset, camera))
         and abs(gray_step) >= exposure.min_step_share(dataset, camera) * mean_gray
         and abs(gray_step) >= exposure.min_step_uniformity(dataset, camera) * coalesce(block_mad, 0)
 ),

@@ -10,13 +10,17 @@ with arm_steps as (
         episode_index,
         arm,
         fps,
-        swings as joint_swings,
+        joint_swings,
         list_select(speed, list_transform(sampled_rows, lambda row: row + 1)) as steps,
         list_avg(steps) / brisk_speed as activity,
         list_transform(list_zip(steps, list_prepend(0::float, steps), true), lambda pair: sqrt(pair[1] + pair[2])) as roots,
         list_avg(roots) as mean_root
-    from episode_arms
-    where len(sampled_rows) >= 30
+    from (
+        select dataset, episode_index, fps, sampled_rows, unnest(arms).arm as arm, unnest(speeds) as speed, unnest(swings) as joint_swings
+        from episode_signals
+        where len(sampled_rows) >= 30
+    )
+    join arm_norms using (dataset)
 ),
 
 arm_series as (

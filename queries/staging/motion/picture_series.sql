@@ -3,10 +3,10 @@
 --
 -- Change is taken over two frames, which evens out repeated pictures and keyframes, and by its square root, because it
 -- grows ever more slowly with speed.
-create table picture_series as
+create view picture_series as
 with sampled as (
     select clips.dataset, clips.episode_index, camera, clip_id, sampled_rows
-    from (select dataset, episode_index, arms[1].sampled_rows as sampled_rows from episode_signals where len(arms) > 0)
+    from (select dataset, episode_index, sampled_rows from episode_signals where len(arms) > 0)
     join clips using (dataset, episode_index)
     where state = 'measured' and not is_depth and len(sampled_rows) >= 30
 ),
@@ -54,7 +54,11 @@ placed as (
         usable.* exclude (clip_id, found_rows),
         len(found_rows) as frames_used,
         -- Place 0 selects a null.
-        list_transform(sampled_rows, lambda row: coalesce(list_position(found_rows, row::int), 0)) as places,
+        if(
+            found_rows = sampled_rows,
+            range(1, frames_used + 1),
+            list_transform(sampled_rows, lambda row: coalesce(list_position(found_rows, row::int), 0))
+        ) as places,
         list_avg(change) as mean_change
     from sampled
     join usable using (clip_id)

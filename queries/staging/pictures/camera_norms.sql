@@ -2,7 +2,7 @@
 -- `is_fixed`: when its picture changes, only a small part of it does, and no shift of the whole explains that.
 create table camera_norms as
 with sampled_clips as (
-    select clip_id
+    select episode_index, clip_id
     from clips
     where state = 'measured'
     qualify row_number() over (partition by dataset, camera order by hash(episode_index)) <= 100
@@ -20,6 +20,6 @@ select
     quantile_cont(block_mad / block_change, 0.75) filter (block_change >= 25 and abs(gray_step) < 0.7 * block_mad) as changing_share,
     coalesce(changing_share < 0.05, true) and coalesce(median(shift_fit) filter (block_change >= 25) < 0.6, true) as is_fixed
 from picture_frames
-semi join sampled_clips using (clip_id)
+semi join sampled_clips using (episode_index, clip_id)
 where black_ratio < 0.99 and frame_index < 20000
 group by dataset, camera

@@ -5,14 +5,13 @@ with sums as (
     select
         clip_id,
         count(*) as frames,
-        max(frame_end_ns) as end_ns,
         avg(edge_sharpness) + 1.5 * stddev_pop(edge_sharpness) as best_sharpness,
         avg(edge_strength) as edge_strength,
         max(peak_gray) as peak_gray,
         avg(warmth) as warmth,
         avg(coolness) as coolness,
-        count(*) filter (block_change >= 20) as clear_changes,
-        count(*) filter (block_change >= 20 and abs(block_mad_two_back - block_mad) <= 0.12 * block_mad) as changes_after_repeat
+        coalesce(sum((block_change >= 20)::int), 0) as clear_changes,
+        coalesce(sum((block_change >= 20 and abs(block_mad_two_back - block_mad) <= 0.12 * block_mad)::int), 0) as changes_after_repeat
     from picture_frames
     group by clip_id
 )

@@ -12,10 +12,14 @@ with noise as (
 quiet as (
     select clip_id, null::varchar as variant, frame_index, timestamp_ns, frame_end_ns, mad as value
     from picture_frames
+    where mad <= "freeze".max_mad(dataset, camera) and changed_ratio <= "freeze".max_changed_ratio(dataset, camera)
+    union all
+    select clip_id, null, frame_index, timestamp_ns, frame_end_ns, mad
+    from picture_frames
     join noise using (clip_id)
-    where (mad <= "freeze".max_mad(dataset, camera) and changed_ratio <= "freeze".max_changed_ratio(dataset, camera))
-        or ("freeze".uses_evidence(dataset, camera)
-            and block_change <= max_change * if(is_keyframe, "freeze".keyframe_factor(dataset, camera), 1))
+    where "freeze".uses_evidence(dataset, camera)
+        and block_change <= max_change * if(is_keyframe, "freeze".keyframe_factor(dataset, camera), 1)
+        and not (mad <= "freeze".max_mad(dataset, camera) and changed_ratio <= "freeze".max_changed_ratio(dataset, camera))
 ),
 
 limits as (
