@@ -1,8 +1,8 @@
 """What the speed benchmarks share: the yardstick, and timing a command."""
 
-import os
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -26,13 +26,14 @@ def run_rayqc(*arguments):
 
 
 def run_python(*arguments):
-    started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, text=True)
-    output = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
-        raise RuntimeError(f"{arguments} failed")
-    return Timing(time.perf_counter() - started, usage.ru_maxrss / 1024, output)
+    """Needs GNU time: a direct child's peak memory would count this process's too."""
+    with tempfile.NamedTemporaryFile("r") as peak:
+        command = ["time", "--quiet", "--format=%M", f"--output={peak.name}", sys.executable, *map(str, arguments)]
+        started = time.perf_counter()
+        process = subprocess.run(command, stdout=subprocess.PIPE, text=True)
+        if process.returncode not in (0, 1):
+            raise RuntimeError(f"{arguments} failed")
+        return Timing(time.perf_counter() - started, int(peak.read()) / 1024, process.stdout)
 
 
 def bare_decode(dataset_path, cores=1):

@@ -17,7 +17,7 @@ min_footage_share = { default = 0.15, max = 1, help = "The same for footage, whe
 */
 with footage as (
     -- A mark and its frame share one integer, which compares far faster than a pair.
-    select clip_id, min(fingerprint // 1024 * (1 << 25) + frame_index % (1 << 25), 48) as marks
+    select clip_id, min((fingerprint >> 10 << 25) | (frame_index & ((1 << 25) - 1)), 48) as marks
     from picture_frames
     where fingerprint is not null
     group by clip_id

@@ -33,7 +33,7 @@ with steps as (
     select clip_id, null::varchar as variant, frame_index, -ln(edge_sharpness_ratio) as size, greatest(lap_var_ratio, 1 / lap_var_ratio) >= blur.min_detail_plunge(dataset, camera) as is_plunge
     from picture_frames
     where blur.uses_edges(dataset, camera)
-        and (lap_var_ratio <= 1 / blur.min_detail_step(dataset, camera) or lap_var_ratio >= blur.min_detail_step(dataset, camera))
+        and (lap_var_ratio <= (1 / blur.min_detail_step(dataset, camera))::float or lap_var_ratio >= blur.min_detail_step(dataset, camera)::float)
         and sign(lap_var_ratio - 1) * ln(edge_sharpness_ratio) >= ln(blur.min_edge_step(dataset, camera))
         and abs(gray_step) < 0.2 * mean_gray
 ),
@@ -97,7 +97,7 @@ flagged as (
     from picture_frames
     join camera_norms using (dataset, camera)
     where blur.uses_edges(dataset, camera)
-        and edge_sharpness <= blur.max_sharpness(dataset, camera)
+        and edge_sharpness <= blur.max_sharpness(dataset, camera)::float
         and edge_sharpness <= usual_sharpness * if(is_fixed, blur.max_fixed_share(dataset, camera), blur.max_moving_share(dataset, camera))
         and edge_strength >= if(is_fixed, 0.3, 0.5) * usual_edge_strength
 ),

@@ -19,7 +19,7 @@ max_gap_s = { default = 0, help = "Faults this close are one." }
 with flagged as (
     select clip_id, null::varchar as variant, frame_index, timestamp_ns, frame_end_ns, mean_gray as value
     from picture_frames
-    where edge_strength <= covered.max_edge_strength(dataset, camera)
+    where edge_strength <= covered.max_edge_strength(dataset, camera)::float
         and contrast <= covered.max_contrast(dataset, camera)
         and peak_gray >= covered.min_peak_gray(dataset, camera)
         and (mean_gray < 240 or edge_strength < 3)

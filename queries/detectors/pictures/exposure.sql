@@ -40,9 +40,11 @@ with steps as (
 ),
 
 watched as (
-    select clip_id, variant, start_frame, end_frame, true as has_stepped from between_steps(steps)
+    select clip_id, variant, start_frame, end_frame, true as has_stepped, usual_gray, usual_peak_gray, usual_bright_ratio
+    from between_steps(steps)
+    join clip_pictures using (clip_id)
     union all
-    select clip_id, unnest(['dark', 'bright']), 0, frames + (1 << 20), false
+    select clip_id, unnest(['dark', 'bright']), 0, frames + (1 << 20), false, usual_gray, usual_peak_gray, usual_bright_ratio
     from clip_pictures
     where exposure.uses_norm(dataset, camera)
         and (is_fixed or peak_gray <= greatest(exposure.max_peak_gray(dataset, camera), exposure.max_peak_share(dataset, camera) * usual_peak_gray))
@@ -50,46 +52,41 @@ watched as (
 
 graded as not materialized (
     select
-        clip_id, dataset, camera, frame_index, timestamp_ns, frame_end_ns, mean_gray, peak_gray, bright_ratio,
+        *,
         black_ratio >= exposure.min_black_ratio(dataset, camera) as is_dark,
-        bright_ratio >= exposure.min_bright_ratio(dataset, camera) as is_bright
+        bright_ratio >= exposure.min_bright_ratio(dataset, camera) as is_bright,
+        exposure.uses_norm(dataset, camera) and not is_dark and not is_bright as needs_norm
     from picture_frames
 ),
 
--- One test a scan, so that each can skip files by their statistics.
-extreme as materialized (
-    from graded where is_dark
-    union
-    from graded where is_bright
-    union
-    from graded where exposure.uses_norm(dataset, camera) and bright_ratio >= exposure.min_extra_bright_ratio(dataset, camera)
-    union
-    from graded
-    where exposure.uses_norm(dataset, camera)
-        and peak_gray <= greatest(exposure.max_peak_gray(dataset, camera), 255 * exposure.max_peak_share(dataset, camera))
-),
-
+-- One test a scan, in the column's own type, so that each can skip files by their statistics.
 flagged as (
-    select clip_id, if(is_dark, 'dark', 'bright') as variant, frame_index, timestamp_ns, frame_end_ns, mean_gray as value
-    from extreme
-    where is_dark or is_bright
+    select clip_id, 'dark' as variant, frame_index, timestamp_ns, frame_end_ns, mean_gray as value from graded where is_dark
     union all
-    select distinct extreme.clip_id, variant, frame_index, timestamp_ns, frame_end_ns, mean_gray
-    from extreme
-    join watched on extreme.clip_id = watched.clip_id and frame_index >= start_frame and frame_index < end_frame
-    join camera_norms using (dataset, camera)
-    where not (is_dark or is_bright) and case variant
-        when 'dark' then peak_gray <= greatest(exposure.max_peak_gray(dataset, camera), exposure.max_peak_share(dataset, camera) * usual_peak_gray)
-        else bright_ratio >= exposure.min_extra_bright_ratio(dataset, camera) + if(has_stepped, 0, usual_bright_ratio)
-            and (has_stepped or mean_gray >= exposure.min_gain_step(dataset, camera) * usual_gray)
-            and mean_gray >= 0.9 * usual_gray
-    end
+    select clip_id, 'bright', frame_index, timestamp_ns, frame_end_ns, mean_gray from graded where is_bright and not is_dark
+    union all
+    select distinct clip_id, variant, frame_index, timestamp_ns, frame_end_ns, mean_gray
+    from graded
+    join watched using (clip_id)
+    where needs_norm and variant = 'dark' and frame_index >= start_frame and frame_index < end_frame
+        and peak_gray <= greatest(exposure.max_peak_gray(dataset, camera), 255 * exposure.max_peak_share(dataset, camera))::float
+        and peak_gray <= greatest(exposure.max_peak_gray(dataset, camera), exposure.max_peak_share(dataset, camera) * usual_peak_gray)
+    union all
+    select distinct clip_id, variant, frame_index, timestamp_ns, frame_end_ns, mean_gray
+    from graded
+    join watched using (clip_id)
+    where needs_norm and variant = 'bright' and frame_index >= start_frame and frame_index < end_frame
+        and bright_ratio >= exposure.min_extra_bright_ratio(dataset, camera) and mean_gray >= 0.9 * usual_gray
+        and (has_stepped or (
+            bright_ratio >= exposure.min_extra_bright_ratio(dataset, camera) + usual_bright_ratio
+            and mean_gray >= exposure.min_gain_step(dataset, camera) * usual_gray
+        ))
 ),
 
 jumping as (
     select clip_id, 'hunting' as variant, frame_index, timestamp_ns, frame_end_ns, gray_step as value
     from picture_frames
-    where (gray_step >= exposure.min_gray_step(dataset, camera) or gray_step <= -exposure.min_gray_step(dataset, camera))
+    where (gray_step >= exposure.min_gray_step(dataset, camera)::float or gray_step <= -exposure.min_gray_step(dataset, camera)::float)
         and abs(gray_step) >= exposure.min_step_share(dataset, camera) * mean_gray
         and abs(gray_step) >= exposure.min_step_uniformity(dataset, camera) * coalesce(block_mad, 0)
 ),

@@ -28,6 +28,7 @@ arm_series as (
         * exclude (steps, roots, mean_root),
         centred(roots, mean_root) as speed,
         smoothness(speed) as speed_smoothness,
+        list_avg(list_transform(joint_swings, lambda joint: smoothness(joint))) as joint_smoothness,
         list_resize([]::float[], 22, 0) || list_resize(speed, len(speed) + 8, 0) as padded_speed
     from arm_steps
 ),
@@ -59,28 +60,28 @@ peaks as (
 
 aligned as (
     select
-        * exclude (padded_speed, curve, speed, shift_x, shift_y, joint_swings),
+        * exclude (padded_speed, curve, speed, shift_x, shift_y),
         delayed(speed, lag) as earlier_speed,
-        list_transform(joint_swings, lambda joint: (joint, list_transform(joint, lambda step: step * step), smoothness(joint))) as joints,
         delayed(is_used, -lag) as is_used_later,
-        [delayed(shift_x, -lag), delayed(shift_y, -lag)] as shifts
+        delayed(shift_x, -lag) as later_x,
+        delayed(shift_y, -lag) as later_y
     from peaks
 ),
 
 moments as (
     -- The arm's variance is taken over the frames used, and no others.
     select
-        * exclude (joints),
+        * exclude (joint_swings),
         list_inner_product(is_used, list_transform(earlier_speed, lambda value: value * value))
             - list_inner_product(is_used, earlier_speed) ** 2 / frames_used as speed_variance,
-        list_transform(joints, lambda joint: {
-            'variance': list_inner_product(is_used_later, joint[2]) - list_inner_product(is_used_later, joint[1]) ** 2 / frames_used,
-            'smoothness': joint[3],
-            'x': abs(list_inner_product(shifts[1], joint[1])),
-            'y': abs(list_inner_product(shifts[2], joint[1]))
+        list_transform(joint_swings, lambda joint: {
+            'variance': list_inner_product(is_used_later, list_transform(joint, lambda step: step * step))
+                - list_inner_product(is_used_later, joint) ** 2 / frames_used,
+            'x': abs(list_inner_product(later_x, joint)),
+            'y': abs(list_inner_product(later_y, joint))
         }) as joint_moments,
-        list_inner_product(shifts[1], shifts[1]) as x_variance,
-        list_inner_product(shifts[2], shifts[2]) as y_variance
+        list_inner_product(later_x, later_x) as x_variance,
+        list_inner_product(later_y, later_y) as y_variance
     from aligned
 ),
 
@@ -102,7 +103,7 @@ correlated as (
         ) / 2 as shift_correlation,
         shift_widths * fps as shift_widths_per_s,
         smoothness(change) * speed_smoothness as speed_likeness,
-        greatest(smoothness(shifts[1]), smoothness(shifts[2])) * list_avg(list_transform(joint_moments, lambda joint: joint.smoothness)) as shift_likeness
+        greatest(smoothness(later_x), smoothness(later_y)) * joint_smoothness as shift_likeness
     from moments
 )
 

@@ -21,5 +21,6 @@ select
     coalesce(changing_share < 0.05, true) and coalesce(median(shift_fit) filter (block_change >= 25) < 0.6, true) as is_fixed
 from picture_frames
 semi join sampled_clips using (episode_index, clip_id)
+semi join (select distinct episode_index from sampled_clips) using (episode_index)
 where black_ratio < 0.99 and frame_index < 20000
 group by dataset, camera

@@ -5,13 +5,13 @@ with sums as (
     select
         clip_id,
         count(*) as frames,
-        avg(edge_sharpness) + 1.5 * stddev_pop(edge_sharpness) as best_sharpness,
+        avg(edge_sharpness) + 1.5 * sqrt(greatest(avg(edge_sharpness * edge_sharpness) - avg(edge_sharpness) ** 2, 0)) as best_sharpness,
         avg(edge_strength) as edge_strength,
         max(peak_gray) as peak_gray,
         avg(warmth) as warmth,
         avg(coolness) as coolness,
-        coalesce(sum((block_change >= 20)::int), 0) as clear_changes,
-        coalesce(sum((block_change >= 20 and abs(block_mad_two_back - block_mad) <= 0.12 * block_mad)::int), 0) as changes_after_repeat
+        count(if(block_change >= 20, true, null)) as clear_changes,
+        count(if(block_change >= 20 and abs(block_mad_two_back - block_mad) <= 0.12 * block_mad, true, null)) as changes_after_repeat
     from picture_frames
     group by clip_id
 )

@@ -11,15 +11,16 @@ with noise as (
 
 quiet as (
     select clip_id, null::varchar as variant, frame_index, timestamp_ns, frame_end_ns, mad as value
-    from picture_frames
-    where mad <= "freeze".max_mad(dataset, camera) and changed_ratio <= "freeze".max_changed_ratio(dataset, camera)
-    union all
-    select clip_id, null, frame_index, timestamp_ns, frame_end_ns, mad
-    from picture_frames
+    from (
+        select *, mad <= "freeze".max_mad(dataset, camera) and changed_ratio <= "freeze".max_changed_ratio(dataset, camera) as is_repeat
+        from picture_frames
+        -- The widest limit of any clip spares most frames the join.
+        where is_repeat or block_change <= (2.3 * "freeze".max_block_change(dataset, camera) * "freeze".keyframe_factor(dataset, camera))::float
+    )
     join noise using (clip_id)
-    where "freeze".uses_evidence(dataset, camera)
-        and block_change <= max_change * if(is_keyframe, "freeze".keyframe_factor(dataset, camera), 1)
-        and not (mad <= "freeze".max_mad(dataset, camera) and changed_ratio <= "freeze".max_changed_ratio(dataset, camera))
+    where is_repeat
+        or ("freeze".uses_evidence(dataset, camera)
+            and block_change <= max_change * if(is_keyframe, "freeze".keyframe_factor(dataset, camera), 1))
 ),
 
 limits as (

@@ -6,7 +6,7 @@ with decoded as (
     select
         clip_id,
         count(*) as frames,
-        sum((not is_surplus)::int)::bigint as covered_rows
+        count(nullif(is_surplus, true)) as covered_rows
     from stored_frames
     group by clip_id
 ),
