@@ -34,7 +34,10 @@ def _read_decisions(path: Path, session: Session) -> list[Decision]:
             raise RayqcError(f"{where} names no dataset, and the lake holds {len(shown)}. Add a dataset column.")
         name = record.get("dataset") or shown[0]
         if name not in in_lake:
-            raise RayqcError(f"{where}: {unknown_name('dataset', name, in_lake)}")
+            alike = [other for other in in_lake if other.casefold() == name.casefold()]
+            if len(alike) != 1:
+                raise RayqcError(f"{where}: {unknown_name('dataset', name, in_lake)}")
+            name = alike[0]
         episode = whole_cell(path, line, record, "episode_index")
         if name in shown and (name, episode) not in known:
             raise RayqcError(f"{where}: {name} has no episode {episode}.")
