@@ -21,6 +21,8 @@ _QUIET = {
     "RAY_DATA_DISABLE_PROGRESS_BARS": "1",
 }
 _LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+# At Ray's own low priority, workers all but stop beside another busy program, such as a training run.
+_FAIR_SHARE = {"RAY_worker_niceness": "0"}
 # Only records travel through the object store, so it needs little more than Ray's minimum.
 _OBJECT_STORE_BYTES = 256 << 20
 
@@ -63,7 +65,7 @@ def ray_session(address: str | None, cpus: int | None) -> Iterator[dict[str, str
         yield {}
         return
     with ExitStack() as stack:
-        stack.enter_context(_environment(_QUIET | ({} if address else _LOOPBACK | ONE_THREAD)))
+        stack.enter_context(_environment(_QUIET | ({} if address else _LOOPBACK | _FAIR_SHARE | ONE_THREAD)))
         import ray
 
         stack.callback(ray.shutdown)
