@@ -162,8 +162,6 @@ def _connect(spill_folder: str, snapshot: Snapshot) -> duckdb.DuckDBPyConnection
         connection.execute(
             f"set memory_limit = '{min(half_of_memory, _BYTES_PER_THREAD * max(2, os.cpu_count() or 1))}B'"
         )
-    if snapshot.lake.is_local:
-        connection.execute("set global parquet_metadata_cache = true")
-    else:
+    if not snapshot.lake.is_local:
         connection.register_filesystem(snapshot.lake.filesystem)
     return connection

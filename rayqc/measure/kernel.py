@@ -5,7 +5,7 @@ it well. Sums are narrow within a span of a row, and 64-bit across spans.
 """
 
 import numpy as np
-from numba import int16, int32, uint8, uint16, uint32
+from numba import int16, int32, uint8, uint16
 from numpy.typing import NDArray
 
 from rayqc.measure.compiling import add, compiled, inlined, multiply, subtract
@@ -15,6 +15,16 @@ Derivatives = NDArray[np.int16]
 
 SPAN = 2048
 """A derivative's square is at most 1020^2, so this many fit in a signed 32-bit sum."""
+_SHORT_SPAN = 256
+"""This many levels fit in an unsigned 16-bit sum."""
+
+
+@inlined
+def _gray(b: uint16, g: uint16, r: uint16) -> uint16:
+    """OpenCV's (3735 b + 19235 g + 9798 r + 16384) >> 15, exactly. Each weight is split in two bytes, to fit 16 bits."""
+    high = add(add(multiply(b, 14), multiply(g, 75)), multiply(r, 38))
+    low = add(add(multiply(b, 151), multiply(g, 35)), multiply(r, 70))
+    return uint16(add(add(high, uint16(low >> 8)), 64) >> 7)
 
 
 @inlined
@@ -23,23 +33,24 @@ def _convert(
 ) -> tuple[int, int]:
     black, bright = uint16(0), uint16(0)
     for x in range(len(gray)):
-        b, g, r = blue[x], green[x], red[x]
-        # OpenCV's BGR2GRAY in its own fixed-point form.
-        gray[x] = uint8(uint32(3735 * uint32(b) + 19235 * uint32(g) + 9798 * uint32(r) + 16384) >> 15)
-        largest = max(b, g, r)
-        black = add(black, largest < uint8(black_level))
-        bright = add(bright, largest > uint8(bright_level))
+        b, g, r = uint16(blue[x]), uint16(green[x]), uint16(red[x])
+        largest = int16(max(b, g, r))
+        black = add(black, largest < int16(black_level))
+        bright = add(bright, largest > int16(bright_level))
+        gray[x] = uint8(_gray(b, g, r))
     return black, bright
 
 
 @inlined
 def _compare(gray: Pixels, previous: Pixels, change_level: int) -> tuple[int, int, int]:
-    total, difference, changed = int32(0), int32(0), uint16(0)
-    for x in range(len(gray)):
-        step = subtract(max(gray[x], previous[x]), min(gray[x], previous[x]))
-        total = add(total, gray[x])
-        difference = add(difference, step)
-        changed = add(changed, step > uint8(change_level))
+    total = difference = changed = 0
+    for start in range(0, len(gray), _SHORT_SPAN):
+        now, before = gray[start : start + _SHORT_SPAN], previous[start:]
+        levels, steps, moved = uint16(0), uint16(0), uint16(0)
+        for x in range(len(now)):
+            step = abs(subtract(int16(now[x]), before[x]))
+            levels, steps, moved = add(levels, now[x]), add(steps, step), add(moved, step > int16(change_level))
+        total, difference, changed = total + levels, difference + steps, changed + moved
     return total, difference, changed
 
 

@@ -3,6 +3,7 @@
 -- `speed_correlation` is of picture change with joint speed, at the best lag; a positive lag has the picture behind.
 -- `shift_correlation` is of the swings of signed picture shift with those of the joint that it follows best, at that lag.
 -- `evidence` adds up their significance, the shift's twice. It is 0 for an arm that hardly moved.
+-- It is half the cost of judging, so it is empty when cameras-crossed, video-lag and camera-name are all switched off.
 create table camera_arm_motion as
 with arm_steps as (
     select
@@ -19,6 +20,7 @@ with arm_steps as (
         select dataset, episode_index, fps, sampled_rows, unnest(arms).arm as arm, unnest(speeds) as speed, unnest(swings) as joint_swings
         from episode_signals
         where len(sampled_rows) >= 30
+            and (cameras_crossed.enabled(dataset) or video_lag.enabled(dataset) or camera_name.enabled(dataset))
     )
     join arm_norms using (dataset)
 ),
