@@ -1,6 +1,7 @@
 """Times every command and its Python function on datasets of usual and unusual shapes."""
 
 import argparse
+import json
 import shutil
 import tempfile
 import time
@@ -71,8 +72,11 @@ def makers(real):
 
 
 def time_shape(root):
-    frames, bare_s = bare_decode(root, usable_cores())
-    audit = run_rayqc("check", root)
+    # The footage repeats, so the start of a file gives the rate of all of it.
+    sampled, sampled_s = bare_decode(root, usable_cores(), most_per_file=6000)
+    audit = run_rayqc("check", root, "--format=json")
+    frames = json.loads(audit.output)["run"]["frames_decoded"]
+    bare_s = sampled_s * frames / sampled
     print(f"{root.name}: {frames:,} frames, bare {bare_s:.1f} s; check {audit.seconds:.1f} s, {audit.peak_mb:.0f} MB")
     # Repeated episodes are duplicates, and an export must have something to keep.
     keeping = {"duplicate-episode.enabled": False, "joined-episodes.enabled": False}

@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,7 +37,7 @@ def run_python(*arguments):
         return Timing(time.perf_counter() - started, int(peak.read()) / 1024, process.stdout)
 
 
-def bare_decode(dataset_path, cores=1):
+def bare_decode(dataset_path, cores=1, most_per_file=None):
     """Frames, and the seconds that `cores` threads take when each decodes all of them, divided by `cores`.
 
     That is perfect sharing of the work, but with every core as loaded as it is in an audit.
@@ -49,7 +50,8 @@ def bare_decode(dataset_path, cores=1):
 
     def decode_all(_):
         return sum(
-            _decode_images(path, camera) if camera in embedded else _decode_video(path) for path, camera in files
+            _decode_images(path, camera) if camera in embedded else _decode_video(path, most_per_file)
+            for path, camera in files
         )
 
     started = time.perf_counter()
@@ -58,11 +60,11 @@ def bare_decode(dataset_path, cores=1):
     return frames, (time.perf_counter() - started) / cores
 
 
-def _decode_video(path):
+def _decode_video(path, most):
     with av.open(str(path)) as container:
         stream = container.streams.video[0]
         stream.codec_context.thread_count = 1
-        return sum(1 for _ in container.decode(stream))
+        return sum(1 for _ in islice(container.decode(stream), most))
 
 
 def _decode_images(path, column):

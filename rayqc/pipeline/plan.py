@@ -25,7 +25,7 @@ _SECONDS_PER_BYTE = 1e-8
 _PIECE_S = 1.0
 
 _SHORTEST_BATCH_S = 0.15
-_LONGEST_BATCH_S = 30.0
+_LONGEST_BATCH_S = 60.0
 
 
 class Batch(Struct):
