@@ -9,6 +9,7 @@ from contextlib import chdir
 from pathlib import Path
 
 import numpy as np
+import pyarrow.parquet as pq
 
 import rayqc
 from benchmarks.repeat import repeat
@@ -51,6 +52,8 @@ def embedded(root, real):
     pictures = read_video(next((real / "g1-v30").rglob("*.mp4")))
     to_images(root, [picture for picture, _ in zip(pictures, range(2000), strict=False)])
     edit_info(root, lambda info: info["features"][LEFT].update(shape=[480, 640, 3]))
+    # A row group an episode, as LeRobot writes them.
+    pq.write_table(pq.read_table(root / DATA), root / DATA, row_group_size=200)
 
 
 def makers(real):

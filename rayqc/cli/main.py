@@ -1,5 +1,7 @@
 """The `rayqc` command. Libraries load inside commands, so that --help is instant."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -56,6 +58,9 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 def run() -> None:
     # No work here is BLAS's, and its idle threads would spin beside the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Collecting among the libraries' objects, as they load and at exit, is a tenth of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
