@@ -105,6 +105,15 @@ def test_a_pose_read_a_moment_late_is_no_fault(urdf, tmp_path):
     assert faults() == []
 
 
+def test_fast_motion_hides_no_drift_where_the_other_episodes_are_exact(urdf, tmp_path):
+    simulation, paths = Simulation(urdf), [joint_path(episode, 30) for episode in range(4)]
+    fast = [(path, simulation.poses(path)) for path in paths]
+    fast[3][1][10:, 0] += 0.02
+    configure(urdf)
+    rayqc.check(write_dataset(tmp_path / "arm", fast))
+    assert faults("episode_index, variant", FK) == [(3, "drift")]
+
+
 def test_another_robots_urdf_blames_no_episode(urdf, takes, tmp_path):
     other = write_urdf(tmp_path / "other")
     other.write_text(other.read_text().replace("0 0 0.28", "0 0.1 0.45").replace("0.24 0 0.02", "0.4 0 0.1"))

@@ -14,7 +14,7 @@ needs = "poses"
 [settings]
 max_position_error_m = { default = 0.005, help = "Largest distance between the two poses, at rest." }
 max_rotation_error_deg = { default = 2, help = "Largest angle between them, at rest." }
-max_delay_rows = { default = 1, help = "By how many rows' motion they may differ too, for being read at different times." }
+max_delay_rows = { default = 1, help = "By how many rows' motion they may differ too, for being read at different times; unless the other episodes never do." }
 min_duration_s = { default = 0.3, help = "Shortest fault." }
 */
 with blamed as (

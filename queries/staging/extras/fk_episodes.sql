@@ -2,13 +2,22 @@
 -- Key: dataset, episode_index, arm.
 -- `is_explained`: the dataset's reading fits this arm at all. If not, no episode can be blamed.
 create table fk_episodes as
-with marked as (
+with timing as (
+    -- Where nearly all episodes agree even in motion, joints and pose are read together, and a delay excuses nothing.
+    select dataset, arm, count(*) >= 4 and quantile_disc(largest_error_m, 0.75) <= fk_mismatch.max_position_error_m(dataset) / 5 as is_exact
+    from (select dataset, arm, list_max(position_error_m) as largest_error_m from stored_kinematics)
+    group by dataset, arm
+),
+
+marked as (
     select
         *,
-        position_error_m > fk_mismatch.max_position_error_m(dataset) + fk_mismatch.max_delay_rows(dataset) * position_step_m as is_misplaced,
-        coalesce(rotation_error_deg > fk_mismatch.max_rotation_error_deg(dataset) + fk_mismatch.max_delay_rows(dataset) * rotation_step_deg, false) as is_turned,
+        if(is_exact, 0, fk_mismatch.max_delay_rows(dataset)) as delay_rows,
+        position_error_m > fk_mismatch.max_position_error_m(dataset) + delay_rows * position_step_m as is_misplaced,
+        coalesce(rotation_error_deg > fk_mismatch.max_rotation_error_deg(dataset) + delay_rows * rotation_step_deg, false) as is_turned,
         is_misplaced or is_turned as is_off
     from fk_errors
+    join timing using (dataset, arm)
     where position_error_m is not null
 ),
 
