@@ -21,10 +21,12 @@ def pairing(folder, seed):
     exchanged, stalled, unrelated = (
         shutil.copytree(aligned, folder / n) for n in ("exchanged", "stalled", "unrelated")
     )
-    shutil.copy(generate(folder / "other", lengths, cameras=[], styles=STYLES, seed=seed + 1) / DATA, unrelated / DATA)
+    # Two takes in which the arms change turns at the same moment would be related.
+    other = generate(folder / "other", lengths, cameras=[], styles=["together", "left", "right"], seed=seed + 1)
+    shutil.copy(other / DATA, unrelated / DATA)
     random = np.random.default_rng(seed)
-    for camera, other in ((LEFT, RIGHT), (RIGHT, LEFT)):
-        shutil.copy(video_of(aligned, other), video_of(exchanged, camera))
+    for camera, opposite in ((LEFT, RIGHT), (RIGHT, LEFT)):
+        shutil.copy(video_of(aligned, opposite), video_of(exchanged, camera))
         pictures = list(read_video(video_of(aligned, camera)))
         is_stalled = np.repeat(random.random(len(pictures)) < 0.4, random.integers(1, 30, len(pictures)))
         shown = np.maximum.accumulate(np.where(is_stalled[: len(pictures)], 0, np.arange(len(pictures))))
