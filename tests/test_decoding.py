@@ -174,3 +174,11 @@ def test_windows_share_out_a_file_exactly(lengths, fps, ticks_per_s):
         assert (window.first, window.frame_index.tolist()) == (position, list(range(length)))
         assert (window.end_ns[:-1] == window.timestamp_ns[1:]).all()
         position, from_s = position + length, from_s + length / fps
+
+
+def test_a_tag_that_is_not_utf8_does_not_matter(tmp_path):
+    write_video(tmp_path / "clip.mp4", footage(30), ENCODINGS["h264"])
+    content = (tmp_path / "clip.mp4").read_bytes()
+    assert b"VideoHandler" in content
+    (tmp_path / "clip.mp4").write_bytes(content.replace(b"VideoHandler", "VidéoHandler".encode("latin-1")))
+    assert statuses(rayqc.check(tmp_path / "clip.mp4")) == ["PASS"]

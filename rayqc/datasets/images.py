@@ -86,7 +86,7 @@ class EmbeddedImages:
         if codec not in self._decoders:
             decoder = av.VideoCodecContext.create(codec, "r")
             assert isinstance(decoder, av.VideoCodecContext)
-            decoder.thread_count, decoder.options = 1, DECODER_OPTIONS
+            decoder.thread_count, decoder.options = 1, {**DECODER_OPTIONS}
             self._decoders[codec] = decoder
         packet = av.Packet(content)
         # Otherwise the PNG decoder adds each picture to the one before, as in an animation.

@@ -19,7 +19,7 @@ from rayqc.storage.reader import FileReader
 
 # Playlist formats (HLS, concat, DASH) would make FFmpeg open other files and URLs.
 _CONTAINER_OPTIONS = {"format_whitelist": "mov,matroska,avi,nut,ivf,mpegts", "protocol_whitelist": "none"}
-DECODER_OPTIONS = {"max_pixels": str(MAX_PICTURE_PIXELS)}
+DECODER_OPTIONS = {"max_pixels": MAX_PICTURE_PIXELS}
 
 
 class Timeline(NamedTuple):
@@ -49,7 +49,8 @@ class Video:
     def __init__(self, file: FileReader) -> None:
         self.file = file
         self._open()
-        self.time_base: Fraction = self.stream.time_base or Fraction(1, 1)
+        # FFmpeg's own rationals have 32 bits.
+        self.time_base = Fraction(self.stream.time_base.num or 1, self.stream.time_base.den or 1)
         self.damage: dict[int, str] = {}
         """Why decoding failed, by position."""
         self._decoded: Iterator[tuple[int, av.VideoFrame]] | None = None
@@ -60,11 +61,7 @@ class Video:
         self.file.seek(0)
         try:
             self.container: InputContainer = av.open(
-                self.file,
-                "r",
-                options=DECODER_OPTIONS,
-                container_options=_CONTAINER_OPTIONS,
-                metadata_errors="replace",
+                self.file, "r", options=DECODER_OPTIONS, container_options=_CONTAINER_OPTIONS
             )
         except (av.FFmpegError, OSError) as error:
             self.file.raise_any_failure()

@@ -21,7 +21,7 @@ _SHORT_SPAN = 256
 
 @inlined
 def _gray(b: uint16, g: uint16, r: uint16) -> uint16:
-    """OpenCV's (3735 b + 19235 g + 9798 r + 16384) >> 15, exactly. Each weight is split in two bytes, to fit 16 bits."""
+    """OpenCV's (3735 b + 19235 g + 9798 r + 16384) >> 15, exactly. Each weight is split in two, to fit 16 bits."""
     high = add(add(multiply(b, 14), multiply(g, 75)), multiply(r, 38))
     low = add(add(multiply(b, 151), multiply(g, 35)), multiply(r, 70))
     return uint16(add(add(high, uint16(low >> 8)), 64) >> 7)
