@@ -63,7 +63,7 @@ def bare_decode(dataset_path, cores=1, most_per_file=None):
 def _decode_video(path, most):
     with av.open(str(path)) as container:
         stream = container.streams.video[0]
-        stream.codec_context.thread_count = 1
+        stream.cctx.thread_count = 1
         return sum(1 for _ in islice(container.decode(stream), most))
 
 

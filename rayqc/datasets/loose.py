@@ -81,4 +81,4 @@ def _describe(clip: Clip, camera: Feature, video: Video) -> None:
     span_s = float(int(timeline.pts[-1] - timeline.pts[0]) * video.time_base) + 1 / clip.fps
     frames_cut_off = round(((video.declared_duration_s or 0) - max(clip.from_s, 0) - span_s) * clip.fps)
     clip.length = min(len(timeline.pts) + (frames_cut_off if frames_cut_off > 1 else 0), MAX_EPISODE_ROWS)
-    camera.width, camera.height = video.stream.codec_context.width, video.stream.codec_context.height
+    camera.width, camera.height = video.stream.cctx.width, video.stream.cctx.height

@@ -67,11 +67,11 @@ class Video:
             self.file.raise_any_failure()
             cause = "it is empty" if not self.file.size else "it is no video, or its index is missing or damaged"
             raise BadFileError(cause) from error
-        if not self.container.streams.video or self.container.streams.video[0].codec_context is None:
+        if not self.container.streams.video or self.container.streams.video[0].cctx is None:
             raise BadFileError("it has no video stream in a known codec")
         self.stream = self.container.streams.video[0]
-        self.stream.codec_context.thread_count = 1
-        check_picture_size(self.stream.codec_context.width, self.stream.codec_context.height)
+        self.stream.cctx.thread_count = 1
+        check_picture_size(self.stream.cctx.width, self.stream.cctx.height)
         self._is_at_start = True
 
     def close(self) -> None:
@@ -98,7 +98,7 @@ class Video:
         columns = chain.from_iterable((entry.timestamp, entry.flags, entry.pos + entry.size) for entry in entries)
         dts, flags, ends = np.fromiter(columns, np.int64).reshape(-1, 3).T
         steps = np.diff(dts)
-        is_reordered = self.stream.codec_context.has_b_frames or dts[0] != self.stream.start_time
+        is_reordered = self.stream.cctx.has_b_frames or dts[0] != self.stream.start_time
         is_even = len(steps) > 0 and (steps == steps[0]).all() and self.stream.duration == len(dts) * steps[0]
         has_discarded_frames = (flags > 1).any()
         if has_discarded_frames or (is_reordered and not is_even):
@@ -161,7 +161,7 @@ class Video:
 
     def _decode(self, packets: Iterator[av.Packet]) -> Iterator[tuple[int, av.VideoFrame]]:
         pts = self.timeline.pts.data
-        decoder = self.stream.codec_context
+        decoder = self.stream.cctx
         # AVI stores no presentation times, so reordered frames can only be counted.
         is_counted = self.container.format.name == "avi" and decoder.has_b_frames
         following = -1

@@ -45,7 +45,7 @@ class _Files(ExitStack):
         self._format: object = None
 
     def append(self, stream: av.VideoStream, packets: list[av.Packet], *, joins: bool) -> tuple[Path, int]:
-        codec = stream.codec_context
+        codec = stream.cctx
         stream_format = (codec.name, codec.extradata, codec.width, codec.height, codec.pix_fmt, codec.has_b_frames)
         if stream_format != self._format or not joins:
             self.close()
@@ -106,7 +106,7 @@ def _write_clip(
 ) -> WrittenClip:
     length = len(window.frame_index)
     packets = video.standalone_packets(window.first, window.first + length)
-    codec = video.stream.codec_context
+    codec = video.stream.cctx
     name = codec.codec.canonical_name
     if packets and name in _MP4_CODECS and can_append(video.stream, packets):
         joins = name not in _OPEN_CODECS or window.first in (0, copied_to)
@@ -135,5 +135,5 @@ def _encoding_like(codec: str, pixel_format: str | None, camera: Feature) -> Enc
 
 
 def _feature(stream: av.VideoStream, fps: float) -> dict[str, Any]:
-    codec = stream.codec_context
+    codec = stream.cctx
     return video_feature(codec.width, codec.height, codec.codec.canonical_name, codec.pix_fmt or "", fps)

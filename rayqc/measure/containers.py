@@ -15,7 +15,7 @@ from rayqc.storage.tables import to_table
 
 def measure_container(file: FileReader, record: Record) -> pa.Table:
     with closing(Video(file)) as video:
-        timeline, stream, decoder = video.timeline, video.stream, video.stream.codec_context
+        timeline, stream, decoder = video.timeline, video.stream, video.stream.cctx
         row = ContainerRow(
             record_key=record.key,
             path=record.path,

@@ -58,13 +58,14 @@ def encode(
     with av.open(target, "w", format="mp4" if is_mp4 else None, options=options) as container:
         stream = container.add_stream(encoding.encoder, frame_rate(fps), options=encoding.options)
         assert isinstance(stream, av.VideoStream)
+        codec = stream.cctx
         for picture in pictures:
             frame = av.VideoFrame.from_ndarray(picture, "bgr24") if isinstance(picture, np.ndarray) else picture
             if not count:
-                stream.width, stream.height, stream.pix_fmt = frame.width, frame.height, encoding.pixel_format
+                codec.width, codec.height, codec.pix_fmt = frame.width, frame.height, encoding.pixel_format
                 # x264's output depends on its thread count, and planted faults must repeat exactly.
-                stream.codec_context.thread_count = 1
-            frame = reformatter.reformat(frame, stream.width, stream.height, encoding.pixel_format, threads=1)
+                codec.thread_count = 1
+            frame = reformatter.reformat(frame, codec.width, codec.height, encoding.pixel_format, threads=1)
             frame.pts, frame.time_base, frame.pict_type = (
                 count,
                 1 / frame_rate(fps),
@@ -78,7 +79,7 @@ def encode(
 
 
 def _delay(stream: av.VideoStream) -> int:
-    return _REORDER_DELAY if stream.codec_context.has_b_frames else 0
+    return _REORDER_DELAY if stream.cctx.has_b_frames else 0
 
 
 def _shown_as(packets: list[av.Packet]) -> list[int]:
