@@ -16,6 +16,11 @@ settings.load_profile("seeded")
 REAL_DATA = Path(os.environ.get("RAYQC_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
 
 
+def pytest_collection_modifyitems(items):
+    """The files that start clusters take longest, and must not be left to the end."""
+    items.sort(key=lambda item: item.path.name not in ("test_cluster.py", "test_survival.py", "test_ray.py"))
+
+
 @pytest.fixture(autouse=True)
 def in_own_folder(tmp_path, monkeypatch):
     """The default lake and configuration are relative to the working folder."""
