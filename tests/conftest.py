@@ -17,8 +17,8 @@ REAL_DATA = Path(os.environ.get("RAYQC_TEST_DATA") or Path(__file__).parents[2] 
 
 
 def pytest_collection_modifyitems(items):
-    """The files that start clusters take longest, and must not be left to the end."""
-    items.sort(key=lambda item: item.path.name not in ("test_cluster.py", "test_survival.py", "test_ray.py"))
+    """The cluster takes longest, and must not be left to the end."""
+    items.sort(key=lambda item: item.path.name != "test_cluster.py")
 
 
 @pytest.fixture(autouse=True)

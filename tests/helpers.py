@@ -19,6 +19,11 @@ TOP, LEFT, RIGHT = (f"observation.images.{name}" for name in ("top", "left", "ri
 METRICS = ("mean_gray", "black_ratio", "bright_ratio", "lap_var", "tenengrad", "mad", "changed_ratio")
 
 
+def measure_only(source, **options):
+    """A shard is not judged, and judging is most of a small audit's time."""
+    return rayqc.check(source, shard="0/1", **options).run
+
+
 def rows(query, **options):
     return [tuple(row.values()) for row in rayqc.sql(query, **options).to_pylist()]
 

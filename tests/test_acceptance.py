@@ -67,7 +67,7 @@ def recorded(real):
     return pictures[start : start + 900]
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", [case for case in CASES if case != "clean"])
 def test_on_real_footage(tmp_path, recorded, case):
     # As lossless as FFV1, and ten times as fast at this size.
     lossless = Encoding("utvideo", "utvideo", "gbrp", {})

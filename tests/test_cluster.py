@@ -10,7 +10,7 @@ import pytest
 
 import rayqc
 from rayqc.synthetic.dataset import generate
-from tests.chaos import VICTIMS, assert_same, audit_with_a_kill, contents
+from tests.chaos import assert_same, audit_with_a_kill, contents
 from tests.conftest import REAL_DATA
 from tests.sandbox import wait_until
 from tests.services import HEAD, SECRET_KEY, services
@@ -35,7 +35,7 @@ def calm_lake(source, tmp_path_factory):
 @pytest.fixture(scope="module")
 def cluster(source):
     with services() as started:
-        started.start_head()
+        started.start_head(takes_jobs=True)
         started.start_node()
         started.start_node()
         started.start_s3("bucket", [source])
@@ -78,7 +78,8 @@ def test_wrong_credentials_get_a_message(cluster, source):
     assert "Traceback" not in result.err
 
 
-@pytest.mark.parametrize("victim", VICTIMS)
+# A node takes its worker with it. `python -m benchmarks.chaos` kills each of the three many times.
+@pytest.mark.parametrize("victim", ["node", "driver"])
 def test_a_kill_loses_and_doubles_nothing(cluster, source, calm_lake, tmp_path, victim):
     assert audit_with_a_kill(cluster, source, tmp_path / "lake", victim, random.Random(victim), within_s=1)
     assert_same(tmp_path / "lake", contents(calm_lake))

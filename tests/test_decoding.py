@@ -20,6 +20,7 @@ from tests.helpers import (
     column,
     faults,
     footage,
+    measure_only,
     measurements,
     packet_offsets,
     rows,
@@ -68,29 +69,29 @@ def decoded_positions(monkeypatch):
 )
 def test_a_split_episode_gives_the_numbers_of_an_unsplit_one(tmp_path, split_finely, name, encoding):
     path = write_video(tmp_path / name, footage(150), encoding)
-    whole = rayqc.check(path, lake="whole", workers=1)
+    whole = measure_only(path, lake="whole", workers=1)
     split_finely()
-    split = rayqc.check(path, lake="split", workers=4)
-    assert split.run.records_planned > whole.run.records_planned + 5
+    split = measure_only(path, lake="split", workers=4)
+    assert split.records_planned > whole.records_planned + 5
     assert len(measurements("whole")) == 150
     assert measurements("split") == measurements("whole")
 
 
 def test_one_worker_decodes_each_frame_once(robot, split_finely, decoded_positions):
     split_finely()
-    rayqc.check(robot, workers=1)
+    measure_only(robot, workers=1)
     assert len(decoded_positions) == 2 * 144
     assert set(decoded_positions.values()) == {1}
 
 
 def test_a_file_with_one_keyframe_is_not_decoded_again_for_each_piece(tmp_path, split_finely, decoded_positions):
     split_finely()
-    rayqc.check(write_video(tmp_path / "clip.mp4", footage(150), "h264-long"), workers=4)
+    measure_only(write_video(tmp_path / "clip.mp4", footage(150), "h264-long"), workers=4)
     assert decoded_positions.total() == 150
 
 
 def test_each_episode_counts_from_its_own_start(robot):
-    rayqc.check(robot)
+    measure_only(robot)
     first_frames = (
         "select distinct frame_index, timestamp_ns from frame_metrics where mad is null or changed_ratio is null"
     )
@@ -101,7 +102,7 @@ def test_each_episode_counts_from_its_own_start(robot):
 
 
 def test_a_lone_video_takes_its_camera_and_episode(tmp_path):
-    rayqc.check(write_video(tmp_path / "clip.mp4", footage(20), "av1"), camera="left", episode=7)
+    measure_only(write_video(tmp_path / "clip.mp4", footage(20), "av1"), camera="left", episode=7)
     assert rows("select distinct dataset, episode_index, camera, video_path from frame_metrics") == [
         ("clip", 7, "left", "clip.mp4")
     ]

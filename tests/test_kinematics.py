@@ -74,15 +74,21 @@ def test_a_convention_is_named_once_and_its_correction_can_be_pasted(urdf, takes
     assert faults() == []
 
 
-@pytest.mark.parametrize("variant", [*CHANGES, "drift", "shift"])
-def test_one_episode_is_blamed_after_the_datasets_correction(urdf, takes, tmp_path, variant):
-    ramps = {"drift": np.linspace(0, 0.02, 60), "shift": np.full(60, 0.02)}
-    change = CHANGES.get(variant) or (lambda joints, poses: (joints, poses + ramps[variant][:, None] * np.eye(7)[1]))
-    logged = [(joints * [1, 1, 1, 1, -1, 1], poses) for joints, poses in takes]
-    logged[3] = change(*logged[3])
+def test_one_episode_is_blamed_after_the_datasets_correction(urdf, takes, tmp_path):
+    def moved(metres):
+        return lambda joints, poses: (joints, poses + metres[:, None] * np.eye(7)[1])
+
+    changes = CHANGES | {"drift": moved(np.linspace(0, 0.02, 60)), "shift": moved(np.full(60, 0.02))}
+    for name, change in changes.items():
+        logged = [(joints * [1, 1, 1, 1, -1, 1], poses) for joints, poses in takes]
+        logged[3] = change(*logged[3])
+        write_dataset(tmp_path / name, logged)
     configure(urdf)
-    assert statuses(rayqc.check(write_dataset(tmp_path / "arm", logged)))[:3] == ["PASS"] * 3
-    assert faults("episode_index, variant", FK) == [(3, "drift" if variant in ramps else variant), (None, "joint-sign")]
+    rayqc.check(*changes)
+    assert column("select distinct status from verdicts where episode_index < 3") == ["PASS"]
+    for name in changes:
+        expected = [(3, name if name in CHANGES else "drift"), (None, "joint-sign")]
+        assert faults("episode_index, variant", FK, dataset=name) == expected
 
 
 def test_several_conventions_are_found_at_once_through_noise(urdf, takes, tmp_path):

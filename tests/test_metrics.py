@@ -6,12 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import rayqc
 from rayqc.measure.meter import FrameMeter
 from rayqc.measure.records import Levels
 from rayqc.measure.schemas import MEASURED_COLUMNS
 from rayqc.writing.video import ENCODINGS, Encoding
-from tests.helpers import METRICS, footage, read_video, rows, write_video
+from tests.helpers import METRICS, footage, measure_only, read_video, rows, write_video
 from tests.oracle import seven_metrics
 
 
@@ -28,7 +27,7 @@ def assert_like_oracle(measured, pictures):
 
 
 def audited(path):
-    rayqc.check(path, dataset="clip")
+    measure_only(path, dataset="clip")
     return rows(f"select {', '.join(METRICS)} from frame_metrics order by frame_index")
 
 
@@ -85,7 +84,7 @@ def test_real_videos_match_the_oracle(real):
 
 def test_levels_are_part_of_a_measurement(tmp_path):
     path = write_video(tmp_path / "clip.mkv", [np.full((32, 32, 3), 25, np.uint8)] * 3)
-    rayqc.check(path)
+    measure_only(path)
     assert rows("select distinct black_ratio from frame_metrics") == [(0,)]
-    assert rayqc.check(path, settings={"measure.black_level": 30}).run.frames_decoded == 3
+    assert measure_only(path, settings={"measure.black_level": 30}).frames_decoded == 3
     assert rows("select black_ratio from frame_metrics") == [(1,)] * 3

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-import rayqc
-from tests.helpers import command, measurements, run
+from tests.helpers import command, measure_only, measurements, run
 from tests.sandbox import sealed_network
 
 
@@ -21,7 +20,8 @@ def test_ray_on_one_cpu_writes_what_threads_write_and_stays_at_home(pristine, tm
     with sealed_network(with_route=True) as inside:
         audit = command("check", pristine, "--engine", "ray", "--workers", "1", "--format", "json")
         result = run([*inside.prefix, *trace, *audit], env=environment | {"HOME": str(home)})
-    assert (result.code, result.err) == (0, "")
+    assert result.code == 0
+    assert [line for line in result.err.splitlines() if not line.startswith("Measuring: ")] == []
     assert json.loads(result.out)["run"]["engine"] == "ray"
 
     addresses = set(re.findall(r'inet_(?:addr\(|pton\(AF_INET6, )"([^"]+)"', Path("calls.txt").read_text()))
@@ -29,5 +29,5 @@ def test_ray_on_one_cpu_writes_what_threads_write_and_stays_at_home(pristine, tm
     assert addresses <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
     assert list(home.iterdir()) == []
 
-    rayqc.check(pristine, lake="threads", engine="local")
+    measure_only(pristine, lake="threads", engine="local")
     assert measurements() == measurements("threads")

@@ -30,7 +30,19 @@ from tests.editing import (
     v2_video,
     without,
 )
-from tests.helpers import LEFT, METRICS, column, faults, footage, read_video, rows, statuses, video_of, write_video
+from tests.helpers import (
+    LEFT,
+    METRICS,
+    column,
+    faults,
+    footage,
+    measure_only,
+    read_video,
+    rows,
+    statuses,
+    video_of,
+    write_video,
+)
 from tests.oracle import seven_metrics
 
 
@@ -228,7 +240,7 @@ def test_a_video_of_another_size_is_excluded(small):
 def test_row_summaries_match_numpy_however_the_file_is_chunked(small, monkeypatch):
     monkeypatch.setattr(row_files, "_VALUES_PER_CHUNK", 1)
     edit_table(small / DATA, lambda table: pa.concat_tables([table.slice(10 * (n // 4), 10) for n in range(20)]))
-    rayqc.check(small, video=False)
+    measure_only(small, video=False)
     values = np.array(pq.read_table(small / DATA)["action"].to_pylist())[80:120]
     stored = rows(
         "select min, q01, q10, q50, q90, q99, max, mean, std "
