@@ -8,16 +8,20 @@ from pathlib import Path
 import msgspec
 
 import rayqc
-from benchmarks import crossmodal, picture_trials, signal_trials
+from benchmarks import crossmodal, held_out, picture_trials, signal_trials
+from benchmarks.picture_trials import LEAST_IOU
 from rayqc.calibration.faults import Fault
 from rayqc.calibration.scoring import match
 from rayqc.judging.rulebook import Rulebook
 
-LEAST_IOU = 0.7
-
 
 def rules_in(folder):
     return {rule.name for rule in Rulebook().rules.values() if Path(rule.path).parent.name == folder}
+
+
+def planted_in(case):
+    truth = case / "faults.json"
+    return msgspec.json.decode(truth.read_bytes(), type=list[Fault]) if truth.exists() else []
 
 
 def judged(cases, lake, **options):
@@ -27,9 +31,7 @@ def judged(cases, lake, **options):
         findings[finding["dataset"]].append(finding)
     episodes = {summary.dataset: len(summary.verdicts) for summary in audit.datasets}
     for case in cases:
-        truth = case / "faults.json"
-        planted = msgspec.json.decode(truth.read_bytes(), type=list[Fault]) if truth.exists() else []
-        yield case.name, planted, episodes[case.name], findings[case.name]
+        yield case.name, planted_in(case), episodes[case.name], findings[case.name]
 
 
 def show(title, found, planted):
@@ -42,15 +44,20 @@ def show(title, found, planted):
 def pictures(datasets, folder, seed):
     picture_trials.build(datasets, folder / "pictures", seed)
     rules = rules_in("pictures")
-    for preset in ("default", "reference"):
+    cases, lake = sorted(folder.glob(f"pictures/*+{seed}")), folder / f"picture-lake-{seed}"
+
+    def score(title, **options):
         found, planted, clean, alarms = Counter(), Counter(), 0, 0
-        cases = sorted(folder.glob(f"pictures/*+{seed}"))
-        for _, faults, episodes, findings in judged(cases, folder / f"picture-lake-{seed}", preset=preset):
+        for _, faults, episodes, findings in judged(cases, lake, **options):
             planted.update(fault.kind for fault in faults)
             found.update(fault.kind for fault in faults if match(fault, findings).overlap >= LEAST_IOU)
             flagged = {finding["episode_index"] for finding in findings if finding["rule"] in rules}
             clean, alarms = clean + episodes - len(faults), alarms + len(flagged - {f.episode_index for f in faults})
-        show(f"Pictures, {preset}, with {alarms} of {clean} clean controls flagged", found, planted)
+        show(f"Pictures, {title}, with {alarms} of {clean} clean controls flagged", found, planted)
+
+    score("defaults")
+    score("reference", preset="reference")
+    score("chosen on other robots", settings=held_out.thresholds(lake, {case.name: planted_in(case) for case in cases}))
 
 
 def signals(datasets, folder, seed):

@@ -26,6 +26,7 @@ PLANS = [
 LEFT_OUT = {("biso101-v21", 0)}
 # A picture that barely changes cannot be seen to freeze.
 LEAST_MOTION_MAD = 0.3
+LEAST_IOU = 0.7
 
 
 def build(datasets, folder, seed):

@@ -96,7 +96,7 @@ def sweep(session: Session, labels: Sequence[Label], current: dict[tuple[str, st
         # The fixed values are far apart, and the best one often lies just past the faults' own.
         edges = (float(f"{row['faulty'][4 if knob.flags_low_values else 1]:.2g}") for row in spreads)
         for value in sorted({*knob.values, *edges, *(current[camera, knob.setting] for camera in points)}):
-            session.retune(_with(original, knob, value), knob.setting)
+            session.retune(retuned(original, knob, value), knob.setting)
             for row in session.rows(_SCORES.format(rule=knob.rule, variant=variant, is_target=is_target)):
                 if row["camera"] in points:
                     points[row["camera"]].append(_point(value, row))
@@ -105,7 +105,7 @@ def sweep(session: Session, labels: Sequence[Label], current: dict[tuple[str, st
             yield _summarise(knob, row, points[row["camera"]], current[row["camera"], knob.setting])
 
 
-def _with(config: Config, knob: Knob, value: float) -> Config:
+def retuned(config: Config, knob: Knob, value: float) -> Config:
     tuned = Config(config.given)
     tuned.thresholds.append(Threshold(None, None, knob.rule, knob.name, value))
     return tuned
