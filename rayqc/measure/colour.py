@@ -1,22 +1,47 @@
 """Turns a decoded frame into blue, green and red planes with the values of PyAV's `bgr24`."""
 
 from functools import cache
+from typing import Any, NamedTuple
 
 import av
 import numpy as np
 from av.video.reformatter import VideoReformatter
+from numpy.typing import NDArray
+
+# PyAV converts into an existing frame only if its width is a multiple of this.
+_REUSABLE_WIDTH = 16
+
+
+class Planes(NamedTuple):
+    """Flat, with `stride` bytes a row."""
+
+    blue: NDArray[np.uint8]
+    green: NDArray[np.uint8]
+    red: NDArray[np.uint8]
+    stride: int
 
 
 class PlanarConverter:
-    def __init__(self) -> None:
+    def __init__(self, width: int, height: int) -> None:
         self._to_packed = VideoReformatter()
         self._to_planar = VideoReformatter()
+        self._target = av.VideoFrame(width, height, "gbrp")
+        self._planes = _planes_of(self._target)
 
-    def convert(self, frame: av.VideoFrame) -> av.VideoFrame:
-        """The frame as `gbrp`."""
+    def convert(self, frame: av.VideoFrame) -> Planes:
+        """The planes hold until the next call."""
         if not _is_direct_exact(frame.format.name, frame.width, frame.height, frame.colorspace, frame.color_range):
             frame = self._to_packed.reformat(frame, format="bgr24", threads=1)
-        return self._to_planar.reformat(frame, format="gbrp", threads=1)
+        if frame.width % _REUSABLE_WIDTH:
+            return _planes_of(self._to_planar.reformat(frame, format="gbrp", threads=1))
+        self._to_planar.reformat_to(frame, self._target, threads=1)
+        return self._planes
+
+
+def _planes_of(frame: av.VideoFrame) -> Planes:
+    planes: Any = frame.planes
+    green, blue, red = (np.frombuffer(plane, np.uint8) for plane in planes)
+    return Planes(blue, green, red, planes[0].line_size)
 
 
 @cache

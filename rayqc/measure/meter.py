@@ -1,7 +1,6 @@
 """Measures one camera's frames in order, reusing its buffers."""
 
 from math import sqrt
-from typing import Any
 
 import av
 import numpy as np
@@ -33,7 +32,6 @@ _TALLEST_BLOCK = 257
 class FrameMeter:
     def __init__(self, levels: Levels) -> None:
         self._levels = (levels.black_level, levels.bright_level, levels.change_level)
-        self._converter = PlanarConverter()
         self._scratch = np.zeros((3, SPAN), np.int16)
         self._size = (0, 0)
         self._frames_in_sequence = 0
@@ -41,6 +39,7 @@ class FrameMeter:
     def _resize(self, width: int, height: int) -> None:
         check_picture_size(width, height)
         self._size = (width, height)
+        self._converter = PlanarConverter(width, height)
         self._gray, self._previous = np.zeros((2, height, width + 2), np.uint8)
         block = min(max(4, round(sqrt(width * height / THUMBNAIL_BLOCKS))), _TALLEST_BLOCK // 2)
         self._thumbnails = np.zeros((3, min(max(1, height // block), 64), min(max(1, width // block), 64)), np.float32)
@@ -53,9 +52,7 @@ class FrameMeter:
         if (frame.width, frame.height) != self._size:
             self._resize(frame.width, frame.height)
         seen = self._frames_in_sequence if follows_previous else 0
-        planes: Any = self._converter.convert(frame).planes
-        green, blue, red = (np.frombuffer(plane, np.uint8) for plane in planes)
-        stride = planes[0].line_size
+        blue, green, red, stride = self._converter.convert(frame)
         self._gray, self._previous = self._previous, self._gray
         measure_pixels(blue, green, red, stride, self._gray, self._previous, self._scratch, *self._levels, out)
         measure_scene(
