@@ -10,6 +10,7 @@ from rayqc.pipeline.nodes import Expectations, check_nodes
 from rayqc.pipeline.plan import Batch
 from rayqc.pipeline.progress import Progress
 from rayqc.pipeline.ray_session import ray_session
+from rayqc.pipeline.tries import Tries
 from rayqc.pipeline.worker import Outcome
 from rayqc.storage.location import Location
 
@@ -75,8 +76,6 @@ def ray_engine(
 ) -> Iterator[RayEngine]:
     with ray_session(address, workers) as environment:
         import ray.data
-
-        from rayqc.pipeline.actors import Tries
 
         # Ray Data still writes everything to its own log file.
         for handler in logging.getLogger("ray.data").handlers:
