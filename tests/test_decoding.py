@@ -35,6 +35,7 @@ def split_finely(monkeypatch):
     def apply():
         monkeypatch.setattr(plan, "_PIECE_S", 0.002)
         monkeypatch.setattr(plan, "_SHORTEST_BATCH_S", 0.001)
+        monkeypatch.setattr(plan, "_HAND_OUT_S", 1e-4)
 
     return apply
 

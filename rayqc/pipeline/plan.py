@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import groupby
-from math import ceil
+from math import ceil, sqrt
 
 from msgspec import Struct
 
@@ -26,6 +26,8 @@ _PIECE_S = 1.0
 
 _SHORTEST_BATCH_S = 0.15
 _LONGEST_BATCH_S = 60.0
+# What handing out one batch takes the driver. Batches shorter than this for each worker would leave some idle.
+_HAND_OUT_S = 0.0125
 
 
 class Batch(Struct):
@@ -170,13 +172,15 @@ def split_batches(groups: list[Batch], workers: int) -> list[Batch]:
     remaining_s = sum(group.cost_s for group in groups)
     # A batch is also the step of the progress bar, and what a killed worker loses.
     longest_s = min(max(remaining_s / 100, 3.0), _LONGEST_BATCH_S)
+    useful_workers = min(workers, sqrt(remaining_s / _HAND_OUT_S))
+    shortest_s = max(useful_workers * _HAND_OUT_S, _SHORTEST_BATCH_S)
     batches = []
     for group in groups:
         budget_s = 0.0
         for record in group.records:
             if budget_s <= 0:
                 batches.append(Batch(group.dataset, group.root, group.folder, []))
-                budget_s = min(max(remaining_s / (3 * workers), _SHORTEST_BATCH_S), longest_s)
+                budget_s = min(max(remaining_s / (3 * workers), shortest_s), longest_s)
             batches[-1].records.append(record)
             budget_s -= record.cost_s
             remaining_s -= record.cost_s
