@@ -19,6 +19,7 @@ with arm_steps as (
     from (
         select dataset, episode_index, fps, sampled_rows, unnest(arms).arm as arm, unnest(speeds) as speed, unnest(swings) as joint_swings
         from episode_signals
+        semi join (select dataset, episode_index from clips where state = 'measured') using (dataset, episode_index)
         where len(sampled_rows) >= 30
             and (cameras_crossed.enabled(dataset) or video_lag.enabled(dataset) or camera_name.enabled(dataset))
     )

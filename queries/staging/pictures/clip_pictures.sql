@@ -10,8 +10,8 @@ with sums as (
         max(peak_gray) as peak_gray,
         avg(warmth) as warmth,
         avg(coolness) as coolness,
-        count(if(block_change >= 20, true, null)) as clear_changes,
-        count(if(block_change >= 20 and abs(block_mad_two_back - block_mad) <= 0.12 * block_mad, true, null)) as changes_after_repeat
+        count_if(block_change >= 20)::bigint as clear_changes,
+        count_if(block_change >= 20 and abs(block_mad_two_back - block_mad) <= 0.12 * block_mad)::bigint as changes_after_repeat
     from picture_frames
     group by clip_id
 )
