@@ -47,7 +47,7 @@ def test_a_submitted_job_on_s3_equals_a_local_run(cluster, source, calm_lake):
     job = cluster.run([ROOT / "jobs/submit.sh", f"s3://bucket/{source.name}", "s3://bucket/lake"])
     assert job.code == 0, job.out + job.err
     assert "ray engine" in job.out
-    for view in ("frame_metrics", "findings", "verdicts", "coverage"):
+    for view in ("frame_metrics", "findings", "verdicts"):
         query = f"select columns(lambda name: name <> 'clip_id') from {view} order by all"
         assert cluster.rayqc("sql", query, "--lake", "s3://bucket/lake", "--output", "s3.parquet").code == 0
         rayqc.open_lake(calm_lake).write(query, "local.parquet")

@@ -1,12 +1,12 @@
 """The interval macro and the verdict views, on literal rows."""
 
 import duckdb
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rayqc
 from rayqc.judging.rulebook import Rulebook
+from tests.editing import marked
 from tests.helpers import rows
 
 FRAME_NS = 100_000_000
@@ -71,23 +71,23 @@ def test_intervals_match_a_plain_loop(flagged, shortest, gap, owned_from, owned_
     assert intervals(flagged, shortest / 10, gap / 10, [(owned_from, owned_from + owned_count)]) == expected
 
 
-@pytest.mark.parametrize(
-    ("findings", "verdict"),
-    [
-        ([("defect", "info")], ("PASS", "keep")),
-        ([("defect", "medium")], ("WARN", "review")),
-        ([("defect", "medium"), ("unmeasured", "medium")], ("UNKNOWN", "review")),
-        ([("unmeasured", "medium"), ("unreadable", "high")], ("UNKNOWN", "exclude")),
-        ([("unreadable", "high"), ("incomplete", "high")], ("INCOMPLETE", "exclude")),
-        ([("incomplete", "critical"), ("defect", "high")], ("FAIL", "exclude")),
-        ([("defect", "critical")], ("FAIL", "exclude")),
-    ],
-)
-def test_the_worst_finding_decides(pristine, tmp_path, findings, verdict):
+VERDICTS = [
+    ([], ("PASS", "keep")),
+    ([("defect", "info")], ("PASS", "keep")),
+    ([("defect", "medium")], ("WARN", "review")),
+    ([("defect", "medium"), ("unmeasured", "medium")], ("UNKNOWN", "review")),
+    ([("unmeasured", "medium"), ("unreadable", "high")], ("UNKNOWN", "exclude")),
+    ([("unreadable", "high"), ("incomplete", "high")], ("INCOMPLETE", "exclude")),
+    ([("incomplete", "critical"), ("defect", "high")], ("FAIL", "exclude")),
+    ([("defect", "critical")], ("FAIL", "exclude")),
+]
+
+
+def test_the_worst_finding_decides(tmp_path):
     (tmp_path / "rules").mkdir()
-    values = ", ".join(f"('robot', 1, '{kind}', '{severity}')" for kind, severity in findings)
+    values = ", ".join(str(("small", n, *finding)) for n, (findings, _) in enumerate(VERDICTS) for finding in findings)
     (tmp_path / "rules" / "planted.sql").write_text(
         f'/* summary = "s"\nremedy = "r" */ from (values {values}) as t(dataset, episode_index, kind, severity)'
     )
-    rayqc.check(pristine, settings={"rule_folders": ["rules"]})
-    assert rows("select status, recommendation from verdicts") == [("PASS", "keep"), verdict, ("PASS", "keep")]
+    rayqc.check(marked(tmp_path / "small", [10] * len(VERDICTS)), settings={"rule_folders": ["rules"]})
+    assert rows("select status, recommendation from verdicts") == [verdict for _, verdict in VERDICTS]

@@ -12,7 +12,7 @@ import rayqc
 from rayqc.extras import installed
 from tests.arm import POSE_NAMES, Simulation, configure, joint_path, write_dataset, write_urdf
 from tests.editing import DATA, edit_table
-from tests.helpers import cli, column, faults, rows, statuses
+from tests.helpers import cli, column, faults, measure_only, rows, statuses
 
 FK = "rule = 'fk-mismatch'"
 
@@ -50,8 +50,8 @@ CHANGES = {
 }
 
 
-def paste_corrections(audit):
-    lines = [text for cause in audit.datasets[0].causes if cause.rule == "fk-mismatch" for text in cause.corrections]
+def paste_corrections(summary):
+    lines = [text for cause in summary.causes if cause.rule == "fk-mismatch" for text in cause.corrections]
     Path("rayqc.toml").write_text(Path("rayqc.toml").read_text() + "\n".join(lines))
     return tomllib.loads("\n".join(lines))
 
@@ -64,13 +64,15 @@ def test_a_true_log_agrees_with_the_urdf(urdf, takes, tmp_path):
     assert rayqc.check("arm").run.records_stored == 0
 
 
-@pytest.mark.parametrize("variant", CHANGES)
-def test_a_convention_is_named_once_and_its_correction_can_be_pasted(urdf, takes, tmp_path, variant):
+def test_a_convention_is_named_once_and_its_correction_can_be_pasted(urdf, takes, tmp_path):
     configure(urdf)
-    audit = rayqc.check(write_dataset(tmp_path / "arm", [CHANGES[variant](*take) for take in takes]))
-    assert faults("episode_index, rule, variant") == [(None, "fk-mismatch", variant)]
-    assert len(paste_corrections(audit)) == 1
-    rayqc.check("arm")
+    audit = rayqc.check(*(write_dataset(tmp_path / name, [CHANGES[name](*take) for take in takes]) for name in CHANGES))
+    assert faults("dataset, episode_index, rule, variant") == [(n, None, "fk-mismatch", n) for n in sorted(CHANGES)]
+    for summary in audit.datasets:
+        configure(urdf)
+        assert len(paste_corrections(summary)) == 1
+        measure_only(summary.dataset)
+    rayqc.judge()
     assert faults() == []
 
 
@@ -98,7 +100,8 @@ def test_several_conventions_are_found_at_once_through_noise(urdf, takes, tmp_pa
         euler = rotations(poses).as_euler("ZYX", degrees=True)
         logged.append((joints * [-1, 1, 1, -1, 1, 1], np.c_[poses[:, :3] + random.normal(0, 0.001, (60, 3)), euler]))
     configure(urdf)
-    found = paste_corrections(rayqc.check(write_dataset(tmp_path / "arm", logged, [*"xyz", "roll", "pitch", "yaw"])))
+    audit = rayqc.check(write_dataset(tmp_path / "arm", logged, [*"xyz", "roll", "pitch", "yaw"]))
+    found = paste_corrections(audit.datasets[0])
     assert (found["joint_signs"], found["rotation"], found["rotation_unit"]) == ([-1, 1, 1, -1, 1, 1], "ZYX", "deg")
     assert np.allclose([*found["tool"][:3], abs(found["base"][5])], [0.1, 0, 0, 180], atol=0.01)
     assert faults("episode_index", FK) == [(None,)]

@@ -151,11 +151,11 @@ def test_a_moved_source_keeps_its_results(robot, tmp_path):
     assert measure_only(robot.rename(tmp_path / "disk" / "robot")).frames_decoded == 0
 
 
-@pytest.mark.parametrize("name", ["it's a/b=c [1]*", "2024-01-01", "007", "../up", "日本%20"])
-def test_odd_names_stay_text(robot, tmp_path, name):
-    lake = tmp_path / "x=1 [a]'s" / "lake"
-    rayqc.check(robot, lake=lake, dataset=name)
-    assert column("select distinct dataset from frame_metrics join verdicts using (dataset)", lake=lake) == [name]
+def test_odd_names_stay_text(robot, tmp_path):
+    lake, names = tmp_path / "x=1 [a]'s" / "lake", ["it's a/b=c [1]*", "2024-01-01", "007", "../up", "日本%20"]
+    rayqc.check(*(shutil.copytree(robot, f"copy-{n}") for n in range(len(names))), lake=lake, dataset=names)
+    query = "select distinct dataset from frame_metrics join verdicts using (dataset)"
+    assert [column(query, lake=lake, dataset=name) for name in names] == [[name] for name in names]
 
 
 def test_nothing_is_written_where_it_does_not_belong(robot, tmp_path):

@@ -153,14 +153,14 @@ def test_what_cannot_be_read_at_all_is_said_and_spares_the_others(small, valid, 
     assert ([dataset.dataset for dataset in audit.datasets], audit.exit_code("never")) == (["good"], 2)
 
 
-@pytest.mark.parametrize(
-    "outside", ["../outside.mp4", "videos/../../outside.mp4", "{tmp}/outside.mp4", "file://{tmp}/outside.mp4"]
-)
-def test_metadata_cannot_lead_outside_the_dataset(small, tmp_path, outside):
-    video_of(small, LEFT).rename(tmp_path / "outside.mp4")
-    edit_info(small, video_path=outside.replace("{tmp}", str(tmp_path)))
-    assert rayqc.check(small).run.frames_decoded == 0
-    assert "leads outside the dataset" in column("select message from findings where rule = 'path-template'")[0]
+def test_metadata_cannot_lead_outside_the_dataset(small, tmp_path):
+    outside = video_of(small, LEFT).rename(tmp_path / "outside.mp4")
+    paths = ["../outside.mp4", "videos/../../outside.mp4", str(outside), outside.as_uri()]
+    for number, path in enumerate(paths):
+        edit_info(shutil.copytree(small, tmp_path / f"case-{number}"), video_path=path)
+    assert rayqc.check(*tmp_path.glob("case-*")).run.frames_decoded == 0
+    messages = column("select message from findings where rule = 'path-template'")
+    assert ["leads outside the dataset" in message for message in messages] == [True] * len(paths)
 
 
 @pytest.mark.parametrize(
@@ -209,20 +209,20 @@ def test_masks_annotations_and_outlying_statistics(small):
     ]
 
 
-@pytest.mark.parametrize(
-    ("texts", "variants"),
-    [
-        (["Clothes Folding", "Folding CLothes"], ["near-duplicate"]),
-        (["Pick up the cube.", "pick up  cube"], ["near-duplicate"]),
-        (["Put red on blue", "Put blue on red"], []),
-        ([" |  | ", "把杯子放好"], ["empty"]),
-        (["task_0", "Test the light switch"], ["placeholder"]),
-    ],
-)
-def test_task_texts(small, texts, variants):
-    edit_table(small / "meta/tasks.parquet", lambda table: table.set_column(1, "task", [texts]))
-    rayqc.check(small, video=False)
-    assert column("select distinct variant from findings where rule = 'task-text'") == variants
+def test_task_texts(small):
+    cases = {
+        "reordered": (["Clothes Folding", "Folding CLothes"], ["near-duplicate"]),
+        "respelt": (["Pick up the cube.", "pick up  cube"], ["near-duplicate"]),
+        "opposite": (["Put red on blue", "Put blue on red"], []),
+        "wordless": ([" |  | ", "把杯子放好"], ["empty"]),
+        "numbered": (["task_0", "Test the light switch"], ["placeholder"]),
+    }
+    tasks = pq.read_table(small / "meta/tasks.parquet")
+    for name, (texts, _) in cases.items():
+        pq.write_table(tasks.set_column(1, "task", [texts]), shutil.copytree(small, Path(name)) / "meta/tasks.parquet")
+    rayqc.check(*cases, video=False)
+    for name, (_, variants) in cases.items():
+        assert column("select distinct variant from findings where rule = 'task-text'", dataset=name) == variants
 
 
 def test_stale_moments_are_held_against_the_rows(small):
