@@ -1,5 +1,7 @@
+import os
 from collections import Counter
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -184,3 +186,15 @@ def test_a_tag_that_is_not_utf8_does_not_matter(tmp_path):
     assert b"VideoHandler" in content
     (tmp_path / "clip.mp4").write_bytes(content.replace(b"VideoHandler", "VidéoHandler".encode("latin-1")))
     assert statuses(rayqc.check(tmp_path / "clip.mp4")) == ["PASS"]
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_getscheduler"), reason="needs Linux")
+def test_encoding_takes_no_real_time_priority(tmp_path):
+    def pictures():
+        yield from footage(10)
+        policies.update(os.sched_getscheduler(int(thread.name)) for thread in Path("/proc/self/task").iterdir())
+
+    policies = set()
+    write_video(tmp_path / "clip.mp4", pictures(), "av1")
+    assert os.SCHED_FIFO not in policies
+    assert os.sched_getscheduler(0) in policies

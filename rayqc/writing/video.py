@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Iterable
+from contextlib import nullcontext
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -11,6 +12,8 @@ import av
 import numpy as np
 from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
+
+from rayqc.writing.priority import keeping_priority
 
 Picture = NDArray[np.uint8]
 """Height by width by blue, green, red."""
@@ -71,7 +74,9 @@ def encode(
                 1 / frame_rate(fps),
                 av.video.frame.PictureType.NONE,
             )
-            container.mux(stream.encode(frame))
+            # The first frame opens the encoder.
+            with nullcontext() if count else keeping_priority():
+                container.mux(stream.encode(frame))
             count += 1
         if count:
             container.mux(stream.encode(None))
