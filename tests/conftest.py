@@ -13,7 +13,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-REAL_DATA = Path(os.environ.get("RAYQC_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
+REAL_DATA = Path(os.environ.get("RAYQC_TEST_DATA", "absent")).absolute()
 
 
 def pytest_collection_modifyitems(items):
