@@ -25,7 +25,7 @@ _LISTS_VIEWS = re.compile(
 )
 _VANISHED = re.compile(r"No files found|No such file|FileNotFoundError|Cannot open file")
 
-_BYTES_PER_THREAD = 2 << 30
+_BYTES_PER_THREAD = 3 << 30
 _STEPS_AT_ONCE = 4
 _SMALL_LAKE_BYTES = 1 << 30
 
