@@ -28,6 +28,7 @@ _VANISHED = re.compile(r"No files found|No such file|FileNotFoundError|Cannot op
 _BYTES_PER_THREAD = 3 << 30
 _STEPS_AT_ONCE = 4
 _SMALL_LAKE_BYTES = 1 << 30
+_TINY_LAKE_BYTES = 4 << 20
 
 
 class Session:
@@ -66,10 +67,9 @@ class Session:
             order.prepare()
         except CycleError as error:
             raise RayqcError(f"A rule depends on its own result: {' > '.join(error.args[1])}.") from error
-        size = sum(file.size for file in self.snapshot.files.values())
         running: dict[Future[None], tuple[str, duckdb.DuckDBPyConnection]] = {}
         ready: list[str] = []
-        at_once = _STEPS_AT_ONCE if size < _SMALL_LAKE_BYTES else 1
+        at_once = _STEPS_AT_ONCE if _size_of(self.snapshot) < _SMALL_LAKE_BYTES else 1
         with ThreadPoolExecutor(at_once, "rayqc") as pool:
             try:
                 while order.is_active():
@@ -142,6 +142,10 @@ class Session:
         return {view: Path(path).read_bytes() for view, path in paths.items()}
 
 
+def _size_of(snapshot: Snapshot) -> int:
+    return sum(file.size for file in snapshot.files.values())
+
+
 def _connect(spill_folder: str, snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect(
         config={
@@ -164,4 +168,7 @@ def _connect(spill_folder: str, snapshot: Snapshot) -> duckdb.DuckDBPyConnection
         )
     if not snapshot.lake.is_local:
         connection.register_filesystem(snapshot.lake.filesystem)
+    elif _size_of(snapshot) < _TINY_LAKE_BYTES:
+        # No statement has work to share, and those that run side by side would wait for the helper threads.
+        connection.execute("set threads = 1")
     return connection
