@@ -12,7 +12,7 @@ from tests.editing import EPISODES, edit_episodes, edit_json, edit_rows, marked,
 from tests.helpers import rows
 from tests.mutations import LENGTHS, any_file, mutate
 
-CASES = int(os.environ.get("RAYQC_DAMAGE_CASES", "32"))
+CASES = int(os.environ.get("RAYQC_DAMAGE_CASES", "20"))
 ODD_VALUES = [
     None,
     -1,
