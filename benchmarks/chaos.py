@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 
 import rayqc
-from tests.chaos import VICTIMS, assert_same, audit_with_a_kill, contents
-from tests.services import services
+from tests.support.chaos import VICTIMS, assert_same, audit_with_a_kill, contents
+from tests.support.services import services
 
 
 def main(source, kills, seed):

@@ -6,10 +6,10 @@ from collections import Counter
 import numpy as np
 
 import rayqc
-from rayqc.synthetic.dataset import generate
-from rayqc.writing.video import ENCODINGS, VideoJoiner
-from tests.editing import DATA
-from tests.helpers import LEFT, RIGHT, SMALL, column, read_video, rows, video_of
+from rayqc.calibration.demo.dataset import generate
+from rayqc.datasets.video.encoding import ENCODINGS, VideoJoiner
+from tests.support.editing import DATA
+from tests.support.helpers import LEFT, RIGHT, SMALL, column, read_video, rows, video_of
 
 STYLES = ["together", "turns", "left", "right"]
 

@@ -8,9 +8,9 @@ import numpy as np
 
 import rayqc
 from benchmarks.loader_agreement import load
-from rayqc.datasets.clips import as_picture, read_clip
 from rayqc.datasets.rows import as_matrix, read_episodes
 from rayqc.datasets.sources import LooseOptions, read_source
+from rayqc.datasets.video.clips import as_picture, read_clip
 from rayqc.storage.location import Location
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 import rayqc
-from tests.arm import CAMERA, Simulation, configure, joint_path, write_dataset, write_urdf
-from tests.helpers import faults, rows
+from tests.support.arm import CAMERA, Simulation, configure, joint_path, write_dataset, write_urdf
+from tests.support.helpers import faults, rows
 
 RULE = "rule = 'reprojection-mismatch'"
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import rayqc
 from rayqc.datasets.sources import LooseOptions, read_source
 from rayqc.storage.location import Location
-from tests.editing import edit_episodes
-from tests.helpers import rows
-from tests.models import chat_server
+from tests.support.editing import edit_episodes
+from tests.support.helpers import rows
+from tests.support.models import chat_server
 
 MODEL = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
 DATASETS = ("g1-v30", "cr5-v21", "biso101-v21", "agilex-v21", "franka-v30", "gr1-sim-v20", "ur-v30")

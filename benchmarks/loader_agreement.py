@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 
 import rayqc
-from tests.breakages import BREAKAGES
-from tests.editing import marked, to_v2
-from tests.mutations import LENGTHS, mutate
+from tests.support.breakages import BREAKAGES
+from tests.support.editing import marked, to_v2
+from tests.support.mutations import LENGTHS, mutate
 
 
 def make_cases(folder, seeds):

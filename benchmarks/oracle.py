@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 import rayqc
-from tests.helpers import METRICS, read_video, rows
-from tests.oracle import seven_metrics
+from tests.support.helpers import METRICS, read_video, rows
+from tests.support.oracle import seven_metrics
 
 
 def main(folder):

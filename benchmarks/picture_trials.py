@@ -8,8 +8,8 @@ import numpy as np
 import rayqc
 from rayqc.calibration.trials import Plan, plan_trials, write_trials
 from rayqc.datasets.sources import LooseOptions, read_source
+from rayqc.datasets.video.encoding import ENCODINGS
 from rayqc.storage.location import Location
-from rayqc.writing.video import ENCODINGS
 
 PLANS = [
     Plan("black", 0.03),

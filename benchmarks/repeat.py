@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from rayqc.datasets.lerobot import statistics, writer
 from rayqc.datasets.sources import LooseOptions, read_source
+from rayqc.datasets.video.encoding import VideoJoiner
 from rayqc.storage.location import Location
-from rayqc.writing import metadata, statistics
-from rayqc.writing.video import VideoJoiner
 
 
 def repeat(source_path, target, frames, as_one_episode=False):
@@ -27,7 +27,7 @@ def repeat(source_path, target, frames, as_one_episode=False):
 
     clips = {(clip.episode_index, clip.camera): clip for clip in dataset.clips}
     for camera in cameras:
-        with VideoJoiner(target / metadata.video_path(camera, 0), dataset.fps) as joiner:
+        with VideoJoiner(target / writer.video_path(camera, 0), dataset.fps) as joiner:
             for episode in chosen:
                 clip = clips[episode.episode_index, camera]
                 with av.open(source.root.path(clip.path)) as container:
@@ -41,16 +41,16 @@ def repeat(source_path, target, frames, as_one_episode=False):
     tables, episodes, first_row = [], [], 0
     for number, own in enumerate([pa.concat_tables(takes)] if as_one_episode else takes):
         columns = {name: own[name] for name in own.column_names}
-        columns |= metadata.bookkeeping(number, first_row, np.zeros(len(own), np.int64), dataset.fps)
+        columns |= writer.bookkeeping(number, first_row, np.zeros(len(own), np.int64), dataset.fps)
         tables.append(pa.table(columns))
         stored = {name: statistics.of_values(np.array(tables[-1][name].to_pylist())) for name in columns}
-        videos = dict.fromkeys(cameras, metadata.Placement(0, first_row))
-        episodes.append(metadata.WrittenEpisode(len(own), [dataset.tasks[0].text], 0, videos, stored))
+        videos = dict.fromkeys(cameras, writer.Placement(0, first_row))
+        episodes.append(writer.WrittenEpisode(len(own), [dataset.tasks[0].text], 0, videos, stored))
         first_row += len(own)
-    (target / metadata.data_path(0)).parent.mkdir(parents=True)
-    pq.write_table(pa.concat_tables(tables), target / metadata.data_path(0))
+    (target / writer.data_path(0)).parent.mkdir(parents=True)
+    pq.write_table(pa.concat_tables(tables), target / writer.data_path(0))
     features = json.loads(source.root.read("meta/info.json"))["features"]
-    metadata.write_metadata(target, dataset.robot_type, dataset.fps, features, [dataset.tasks[0].text], episodes)
+    writer.write_metadata(target, dataset.robot_type, dataset.fps, features, [dataset.tasks[0].text], episodes)
 
 
 if __name__ == "__main__":

@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from benchmarks.timing import run_rayqc
-from rayqc.synthetic.dataset import TASKS, generate
-from rayqc.synthetic.motion import NAMES
-from rayqc.writing import metadata, statistics
+from rayqc.calibration.demo.dataset import TASKS, generate
+from rayqc.calibration.demo.motion import NAMES
+from rayqc.datasets.lerobot import statistics, writer
 
 FPS, TEMPLATES, EPISODES_PER_TABLE = 30, 8, 500
 VECTORS = ("observation.state", "action")
@@ -19,7 +19,7 @@ VECTORS = ("observation.state", "action")
 
 def write(root, template, episodes, length):
     random, listed = np.random.default_rng(0), []
-    rows = pq.read_table(template / metadata.data_path(0))
+    rows = pq.read_table(template / writer.data_path(0))
     takes = [np.array(rows[key].to_pylist(), np.float32).reshape(TEMPLATES, length, -1) for key in VECTORS]
     for file, first in enumerate(range(0, episodes, EPISODES_PER_TABLE)):
         tables = []
@@ -27,13 +27,13 @@ def write(root, template, episodes, length):
             gain = np.float32(random.uniform(0.9, 1.1))
             values = {key: gain * take[number % TEMPLATES] for key, take in zip(VECTORS, takes, strict=True)}
             columns = {key: pa.FixedSizeListArray.from_arrays(own.ravel(), len(NAMES)) for key, own in values.items()}
-            tables.append(pa.table(columns | metadata.bookkeeping(number, number * length, np.zeros(length, int), FPS)))
+            tables.append(pa.table(columns | writer.bookkeeping(number, number * length, np.zeros(length, int), FPS)))
             stored = {key: statistics.of_values(own) for key, own in values.items()}
-            listed.append(metadata.WrittenEpisode(length, TASKS[:1], file, {}, stored))
-        (path := root / metadata.data_path(file)).parent.mkdir(parents=True, exist_ok=True)
+            listed.append(writer.WrittenEpisode(length, TASKS[:1], file, {}, stored))
+        (path := root / writer.data_path(file)).parent.mkdir(parents=True, exist_ok=True)
         pq.write_table(pa.concat_tables(tables), path)
     features = {key: {"dtype": "float32", "shape": [len(NAMES)], "names": NAMES} for key in VECTORS}
-    metadata.write_metadata(root, "generated", FPS, features, TASKS[:1], listed)
+    writer.write_metadata(root, "generated", FPS, features, TASKS[:1], listed)
 
 
 def main(folder, counts, length):

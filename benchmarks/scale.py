@@ -14,12 +14,12 @@ from rayqc.judging.config import load_config
 from rayqc.judging.rulebook import Rulebook
 from rayqc.lake.catalog import write_catalog
 from rayqc.lake.store import open_store
-from rayqc.measure.records import Job
 from rayqc.pipeline.audit import plan_datasets
 from rayqc.pipeline.plan import catalog_row, group_records, split_batches
 from rayqc.pipeline.progress import Progress
 from rayqc.pipeline.ray_engine import ray_engine
 from rayqc.pipeline.run import unstored
+from rayqc.pipeline.worker import Job
 from rayqc.storage.location import Location
 
 WORKERS = 2000
@@ -27,8 +27,8 @@ WORKERS = 2000
 
 def plan(folder, lake):
     source = read_source("target", Location(folder / "target"), LooseOptions())
-    ((_, contract, extras, records),) = plan_datasets([source], load_config(None))
-    write_catalog(lake, catalog_row(source, contract, extras, "", records, simulation.KEYS))
+    ((subject, records),) = plan_datasets([source], load_config(None))
+    write_catalog(lake, catalog_row(subject, "", records, simulation.KEYS))
     return split_batches(unstored(lake, group_records(source, records, source.root)), WORKERS)
 
 
@@ -75,7 +75,7 @@ def main(folder, episodes, steps):
             query = f"from {view} where episode_index = {episodes // 2}"
             show(f"one episode of {view}", run_rayqc("sql", query, *lake, "--format=csv"))
     if "report" in steps:
-        from tests.browser import chromium, complaints
+        from tests.support.browser import chromium, complaints
 
         page = folder / "report.html"
         show("report", run_rayqc("report", *lake, "--output", page))

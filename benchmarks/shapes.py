@@ -14,11 +14,11 @@ import pyarrow.parquet as pq
 import rayqc
 from benchmarks.repeat import repeat
 from benchmarks.timing import bare_decode, run_rayqc
+from rayqc.calibration.demo.dataset import generate
+from rayqc.datasets.video.encoding import ENCODINGS
 from rayqc.pipeline.threads import usable_cores
-from rayqc.synthetic.dataset import generate
-from rayqc.writing.video import ENCODINGS
-from tests.editing import DATA, edit_info, edit_table, to_images
-from tests.helpers import LEFT, read_video
+from tests.support.editing import DATA, edit_info, edit_table, to_images
+from tests.support.helpers import LEFT, read_video
 
 
 def rendered(root, lengths, size, codec="av1"):

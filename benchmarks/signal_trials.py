@@ -10,10 +10,10 @@ import pyarrow.parquet as pq
 from rayqc.calibration.faults import Fault
 from rayqc.calibration.planting import planted_rows
 from rayqc.calibration.scoring import match
-from rayqc.contract.model import SignalSettings
-from rayqc.contract.resolve import resolve
-from rayqc.datasets import v2
+from rayqc.datasets.lerobot import v2
 from rayqc.datasets.rows import as_matrix, read_episodes
+from rayqc.datasets.signals.contract import SignalSettings
+from rayqc.datasets.signals.resolve import resolve
 from rayqc.datasets.sources import LooseOptions, read_source
 from rayqc.storage.location import Location
 

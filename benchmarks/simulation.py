@@ -11,14 +11,14 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 import rayqc
+from rayqc.calibration.demo.dataset import CAMERAS, PREFIX, TASKS, generate
+from rayqc.calibration.demo.motion import NAMES
 from rayqc.commands import check
-from rayqc.measure.schemas import ContainerRow, Run
+from rayqc.datasets.lerobot import statistics, writer
+from rayqc.measure.containers import ContainerRow, Run
 from rayqc.outputs.summary import Audit
 from rayqc.pipeline.worker import Worker
 from rayqc.storage.tables import to_table
-from rayqc.synthetic.dataset import CAMERAS, PREFIX, TASKS, generate
-from rayqc.synthetic.motion import NAMES
-from rayqc.writing import metadata, statistics
 
 EPISODES, LENGTH, FPS = 32_246, 2358, 30
 EPISODES_PER_VIDEO, EPISODES_PER_TABLE = 16, 360
@@ -28,7 +28,7 @@ VECTORS = ("observation.state", "action")
 
 
 def write_source(root, template, episodes):
-    rows = pq.read_table(template / metadata.data_path(0))
+    rows = pq.read_table(template / writer.data_path(0))
     stored = [
         {key: statistics.of_values(np.array(rows[key][n * LENGTH : (n + 1) * LENGTH].to_pylist())) for key in VECTORS}
         for n in range(TEMPLATES)
@@ -36,16 +36,16 @@ def write_source(root, template, episodes):
     listed = []
     for number in range(episodes):
         file, place = divmod(number, EPISODES_PER_VIDEO)
-        videos = dict.fromkeys(KEYS, metadata.Placement(file, place * LENGTH))
+        videos = dict.fromkeys(KEYS, writer.Placement(file, place * LENGTH))
         tasks = [TASKS[number % 2]]
         listed.append(
-            metadata.WrittenEpisode(LENGTH, tasks, number // EPISODES_PER_TABLE, videos, stored[number % TEMPLATES])
+            writer.WrittenEpisode(LENGTH, tasks, number // EPISODES_PER_TABLE, videos, stored[number % TEMPLATES])
         )
     features = {key: {"dtype": "float32", "shape": [len(NAMES)], "names": NAMES} for key in VECTORS}
-    features |= dict.fromkeys(KEYS, metadata.video_feature(640, 360, "av1", "yuv420p", FPS))
-    metadata.write_metadata(root, "simulated", FPS, features, TASKS, listed)
-    sizes = {metadata.video_path(key, episode.videos[key].file): 400 << 20 for episode in listed for key in KEYS}
-    for path, size in (sizes | {metadata.data_path(episode.data_file): 100 << 20 for episode in listed}).items():
+    features |= dict.fromkeys(KEYS, writer.video_feature(640, 360, "av1", "yuv420p", FPS))
+    writer.write_metadata(root, "simulated", FPS, features, TASKS, listed)
+    sizes = {writer.video_path(key, episode.videos[key].file): 400 << 20 for episode in listed for key in KEYS}
+    for path, size in (sizes | {writer.data_path(episode.data_file): 100 << 20 for episode in listed}).items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         with (root / path).open("wb") as file:
             file.truncate(size)

@@ -8,7 +8,7 @@ import typer
 
 from rayqc.cli.main import app
 from rayqc.judging.rulebook import QUERIES, Rulebook
-from rayqc.outputs.rule_text import paragraphs, shown_value
+from rayqc.outputs.terminal.rules import paragraphs, shown_value
 
 GROUPS = {
     "pictures": "Pictures",

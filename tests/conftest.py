@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from rayqc.synthetic.dataset import generate
-from tests.helpers import SMALL
+from rayqc.calibration.demo.dataset import generate
+from tests.support.helpers import SMALL
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

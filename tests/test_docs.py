@@ -11,7 +11,7 @@ import pytest
 import rayqc
 from rayqc.calibration.faults import KINDS
 from rayqc.judging.config import load_config
-from tests.helpers import cli, column
+from tests.support.helpers import cli, column
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

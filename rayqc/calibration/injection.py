@@ -14,14 +14,14 @@ import pyarrow.parquet as pq
 
 from rayqc.calibration.faults import KINDS, Fault
 from rayqc.calibration.planting import Vectors, planted_pictures, planted_rows
-from rayqc.contract.model import Contract
-from rayqc.datasets.clips import as_picture, read_clip
-from rayqc.datasets.features import INFO
+from rayqc.datasets.lerobot.features import INFO
 from rayqc.datasets.model import Clip, Source
 from rayqc.datasets.rows import as_matrix, nesting, read_episodes, scalars
+from rayqc.datasets.signals.contract import Contract
+from rayqc.datasets.video.clips import as_picture, read_clip
+from rayqc.datasets.video.encoding import Encoding, Picture, VideoJoiner, encode
 from rayqc.errors import RayqcError
 from rayqc.pipeline.threads import usable_cores
-from rayqc.writing.video import Encoding, Picture, VideoJoiner, encode
 
 
 class Injector:

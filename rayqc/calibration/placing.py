@@ -4,9 +4,9 @@ import numpy as np
 from msgspec import Struct
 
 from rayqc.calibration.faults import KINDS, Fault
-from rayqc.contract.model import Contract, Dimension
-from rayqc.contract.resolve import select
 from rayqc.datasets.model import Dataset, Episode
+from rayqc.datasets.signals.contract import Contract, Dimension
+from rayqc.datasets.signals.resolve import select
 from rayqc.errors import RayqcError
 
 _BRIEF_S = 2

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rayqc.calibration.faults import KINDS, Fault
-from rayqc.writing.video import Picture
+from rayqc.datasets.video.encoding import Picture
 
 Film = Callable[[int, str], Iterable[Picture]]
 """The untouched pictures of an episode and camera."""

@@ -11,12 +11,12 @@ import pyarrow.parquet as pq
 
 from rayqc.calibration.faults import Fault
 from rayqc.calibration.planting import planted_pictures
-from rayqc.datasets import v2
-from rayqc.datasets.clips import as_picture, read_clip
+from rayqc.datasets.lerobot import v2
 from rayqc.datasets.model import Clip, Source
 from rayqc.datasets.rows import read_episodes
+from rayqc.datasets.video.clips import as_picture, read_clip
+from rayqc.datasets.video.encoding import Encoding, encode
 from rayqc.pipeline.threads import usable_cores
-from rayqc.writing.video import Encoding, encode
 
 STRETCH_S = 6
 FAULT_S = (1.0, 3.0)

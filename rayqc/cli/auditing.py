@@ -26,18 +26,19 @@ if TYPE_CHECKING:
 
 
 def print_error(message: str) -> None:
-    from rayqc.outputs.terminal import printable
+    from rayqc.outputs.terminal.text import printable
 
     print(f"rayqc: {printable(message)}", file=sys.stderr)
 
 
 def _finish(audit: "Audit", output_format: Format, fail_on: FailOn, *, shows_changes: bool = False) -> None:
-    from rayqc.outputs import terminal
+    from rayqc.outputs.terminal.audit import print_audit
+    from rayqc.outputs.terminal.text import print_json
 
     if output_format == "json":
-        terminal.print_json(audit)
+        print_json(audit)
     else:
-        terminal.print_audit(audit, shows_changes=shows_changes)
+        print_audit(audit, shows_changes=shows_changes)
     for error in audit.errors:
         print_error(error)
     raise typer.Exit(audit.exit_code(fail_on))
@@ -128,13 +129,14 @@ def demo(
     output_format: Format = "text",
 ) -> None:
     """Make a small dataset with planted faults, and audit it."""
-    from rayqc.outputs import demo_text, terminal
+    from rayqc.outputs.terminal.demo import print_demo
+    from rayqc.outputs.terminal.text import print_json
 
     result = rayqc.demo(folder, lake=lake, engine=engine, workers=workers, progress=True)
     if output_format == "json":
-        terminal.print_json(result)
+        print_json(result)
     else:
-        demo_text.print_demo(result.audit, result.faults)
+        print_demo(result.audit, result.faults)
     for error in result.audit.errors:
         print_error(error)
     raise typer.Exit(result.audit.exit_code("never"))

@@ -55,13 +55,13 @@ def report(
     output_format: Format = "text",
 ) -> None:
     """Write one HTML file that shows the faults, and opens offline."""
-    from rayqc.outputs import terminal
+    from rayqc.outputs.terminal.text import print_json
 
     path = rayqc.report(
         output, lake=lake, config=config, settings=settings, preset=preset, dataset=dataset, decisions=decisions
     )
     if output_format == "json":
-        terminal.print_json({"output": str(path)})
+        print_json({"output": str(path)})
     else:
         print(f"Wrote {path}.")
 
@@ -88,18 +88,18 @@ def export(
 ) -> None:
     """Write the episodes to train on, a table, a frame mask or a cleaned dataset."""
     from rayqc.commands.export import episode_list
-    from rayqc.outputs import terminal
+    from rayqc.outputs.terminal.text import counted, print_json
 
     result = rayqc.export(
         what, output, lake=lake, config=config, settings=settings, preset=preset, dataset=dataset, strict=strict,
         decisions=decisions, engine=engine, address=address, workers=workers,
     )  # fmt: skip
     if output_format == "json":
-        terminal.print_json(result)
+        print_json(result)
     elif result.output is None:
         print(episode_list(result.episodes or []))
     else:
-        kept = "" if result.episodes is None else f" with {terminal.counted(len(result.episodes), 'episode')}"
+        kept = "" if result.episodes is None else f" with {counted(len(result.episodes), 'episode')}"
         print(f"Wrote {result.output}{kept}.")
         if result.clips_encoded_again:
-            print(f"Encoded again, for want of an exact cut: {terminal.counted(result.clips_encoded_again, 'clip')}.")
+            print(f"Encoded again, for want of an exact cut: {counted(result.clips_encoded_again, 'clip')}.")

@@ -28,15 +28,16 @@ def rules(
     output_format: Format = "text",
 ) -> None:
     """List the rules, or explain one."""
-    from rayqc.outputs import rule_text, terminal
+    from rayqc.outputs.terminal.rules import print_rule, print_rules
+    from rayqc.outputs.terminal.text import print_json
 
     found = rayqc.rules(name, config=config, settings=settings, preset=preset)
     if output_format == "json":
-        terminal.print_json(found)
+        print_json(found)
     elif name:
-        rule_text.print_rule(found[0], found[0].current)
+        print_rule(found[0], found[0].current)
     else:
-        rule_text.print_rules(found)
+        print_rules(found)
 
 
 def signals(lake: Lake = DEFAULT_LAKE, config: ConfigFile = None, dataset: OneDataset = None) -> None:
@@ -67,16 +68,16 @@ def inject(
 ) -> None:
     """Copy a video or dataset with known faults planted in it."""
     from rayqc.commands.inject import truth_path
-    from rayqc.outputs import terminal
+    from rayqc.outputs.terminal.text import counted, print_json
 
     faults = rayqc.inject(
         source, output, fault, episodes=episodes, cameras=cameras, start=start, end=end, strength=strength,
         dimension=dimension, codec=codec, seed=seed, config=config,
     )  # fmt: skip
     if output_format == "json":
-        terminal.print_json(faults)
+        print_json(faults)
     else:
-        print(f"Wrote {output} with {terminal.counted(len(faults), 'fault')}, and the truth to {truth_path(output)}.")
+        print(f"Wrote {output} with {counted(len(faults), 'fault')}, and the truth to {truth_path(output)}.")
 
 
 def calibrate(
@@ -97,8 +98,9 @@ def calibrate(
     output_format: Format = "text",
 ) -> None:
     """Sweep picture thresholds on your own footage, and recommend values as TOML."""
-    from rayqc.outputs import calibration_text, terminal
-    from rayqc.writing.folders import refuse_existing
+    from rayqc.outputs.terminal.calibration import commented
+    from rayqc.outputs.terminal.text import print_json
+    from rayqc.storage.folders import refuse_existing
 
     if output:
         refuse_existing(output)
@@ -106,11 +108,11 @@ def calibrate(
         source, lake=lake, config=config, settings=settings, preset=preset, dataset=dataset, cameras=cameras,
         labels=labels, codec=codec, trials=trials, seed=seed, progress=True,
     )  # fmt: skip
-    text = calibration_text.commented(result.dataset, result.method, result.sweeps) + "\n" + result.toml
+    text = commented(result.dataset, result.method, result.sweeps) + "\n" + result.toml
     if output:
         rayqc.open_lake(lake).refuse_to_overwrite_data(output)
         output.write_text(text, encoding="utf-8")
     if output_format == "json":
-        terminal.print_json(result)
+        print_json(result)
     else:
         print(text, end="")

@@ -18,6 +18,7 @@ from rayqc.calibration.trials import Plan, plan_trials, write_trials
 from rayqc.commands.check import check
 from rayqc.commands.sql import Lake, open_lake
 from rayqc.datasets.model import Source
+from rayqc.datasets.video.encoding import ENCODINGS
 from rayqc.errors import RayqcError, unknown_name
 from rayqc.judging.config import Config, Overrides, Preset
 from rayqc.judging.session import Session
@@ -26,7 +27,6 @@ from rayqc.lake.store import DEFAULT_LAKE, partition
 from rayqc.lake.tidy import CALIBRATION
 from rayqc.pipeline.selection import Selection
 from rayqc.storage.location import Location
-from rayqc.writing.video import ENCODINGS
 
 _PLANS = [
     Plan("black", 0.02),

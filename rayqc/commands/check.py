@@ -12,7 +12,6 @@ import msgspec
 
 import rayqc
 from rayqc.commands.judge import judge_lake
-from rayqc.commands.naming import name_sources, refuse_replacing
 from rayqc.datasets.model import Source
 from rayqc.datasets.sources import LooseOptions, read_source
 from rayqc.errors import BadFileError, RayqcError, StorageError, unknown_name
@@ -22,6 +21,7 @@ from rayqc.lake.store import DEFAULT_LAKE, new_id, open_store
 from rayqc.lake.tidy import tidy
 from rayqc.outputs.summary import Audit
 from rayqc.pipeline.audit import measure_datasets, plan_datasets
+from rayqc.pipeline.naming import name_sources, refuse_replacing
 from rayqc.pipeline.ray_session import is_in_ray_job
 from rayqc.pipeline.run import EngineName, Execution
 from rayqc.pipeline.selection import Selection

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from rayqc.calibration.demo.dataset import PREFIX, ROBOT_TYPE, generate
 from rayqc.calibration.faults import Fault
 from rayqc.calibration.scoring import Match, match
 from rayqc.commands.check import check
@@ -16,7 +17,6 @@ from rayqc.commands.sql import open_lake
 from rayqc.errors import RayqcError
 from rayqc.outputs.summary import Audit
 from rayqc.pipeline.run import EngineName
-from rayqc.synthetic.dataset import PREFIX, ROBOT_TYPE, generate
 
 NAME = "demo"
 LENGTHS = (150, 135, 150, 165, 150, 135, 150, 150, 165, 150, 135, 150)

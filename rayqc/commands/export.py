@@ -10,15 +10,15 @@ from msgspec import Struct
 
 from rayqc.commands.sql import Lake, open_lake
 from rayqc.errors import RayqcError, unknown_name
-from rayqc.exporting.decisions import kept_episodes, loading_obstacle, select_episodes
-from rayqc.exporting.quality_summary import quality_summaries
 from rayqc.judging.config import Overrides, Preset
 from rayqc.judging.session import Session
 from rayqc.lake.store import DEFAULT_LAKE
+from rayqc.outputs.export.decisions import kept_episodes, loading_obstacle, select_episodes
+from rayqc.outputs.export.quality_summary import quality_summaries
 from rayqc.outputs.tables import format_of, write_relation
 from rayqc.pipeline.run import EngineName, Execution
+from rayqc.storage.folders import appearing, refuse_existing
 from rayqc.storage.location import is_url, replacing
-from rayqc.writing.folders import appearing, refuse_existing
 
 What = Literal["episodes", "verdicts", "findings", "metrics", "summary", "mask", "dataset"]
 
@@ -124,7 +124,7 @@ def _export_episodes(session: Session, path: Path | None) -> Export:
 
 
 def _export_dataset(lake: Lake, path: Path, decisions: Path | None, strict: bool, execution: Execution) -> Export:
-    from rayqc.exporting.dataset import DatasetExport
+    from rayqc.outputs.export.dataset import DatasetExport
 
     refuse_existing(path)
     source = lake.unchanged_source()

@@ -10,15 +10,15 @@ import msgspec
 from rayqc.calibration.faults import KINDS, Fault
 from rayqc.calibration.injection import Injector
 from rayqc.calibration.placing import Request, place
-from rayqc.contract.resolve import resolve
 from rayqc.datasets.paths import VIDEO_SUFFIXES
+from rayqc.datasets.signals.resolve import resolve
 from rayqc.datasets.sources import LooseOptions, default_name, find_source, read_source
+from rayqc.datasets.video.encoding import ENCODINGS
 from rayqc.errors import RayqcError, unknown_name
 from rayqc.judging.config import load_config
 from rayqc.pipeline.selection import Selection
+from rayqc.storage.folders import appearing, refuse_existing, refuse_inside
 from rayqc.storage.spreadsheet import as_text
-from rayqc.writing.folders import appearing, refuse_existing, refuse_inside
-from rayqc.writing.video import ENCODINGS
 
 CLEAN = "none"
 

@@ -10,12 +10,12 @@ from plotly.offline import get_plotlyjs
 import rayqc
 from rayqc.commands.sql import open_lake
 from rayqc.errors import RayqcError
-from rayqc.exporting.decisions import select_episodes
 from rayqc.judging.config import Overrides, Preset
 from rayqc.judging.session import Session
 from rayqc.lake.store import DEFAULT_LAKE
-from rayqc.reporting.budget import as_script_data
-from rayqc.reporting.content import gather
+from rayqc.outputs.export.decisions import select_episodes
+from rayqc.outputs.review.budget import as_script_data
+from rayqc.outputs.review.content import gather
 from rayqc.storage.location import is_url, replacing
 
 _SCRIPTS = ("elements.js", "charts.js", "episode.js", "table.js", "overview.js")
@@ -44,7 +44,7 @@ def report(
         return {"version": rayqc.__version__, "remedies": remedies, "datasets": gather(session)}
 
     def part(name: str) -> str:
-        return (files("rayqc.reporting") / "page" / name).read_text(encoding="utf-8")
+        return (files("rayqc.outputs.review") / "page" / name).read_text(encoding="utf-8")
 
     page = Template(part("report.html")).substitute(
         style=part("report.css"),

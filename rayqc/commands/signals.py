@@ -7,7 +7,7 @@ import msgspec
 
 from rayqc.commands.sql import open_lake
 from rayqc.lake.store import DEFAULT_LAKE
-from rayqc.outputs.contract_text import ContractRow, to_toml
+from rayqc.outputs.terminal.contract import ContractRow, to_toml
 
 
 def signals(

@@ -16,8 +16,8 @@ from rayqc.judging.session import Session
 from rayqc.lake.catalog import catalog_paths, read_catalog
 from rayqc.lake.store import DEFAULT_LAKE, open_store, reading_again
 from rayqc.outputs.tables import format_of, write_relation
+from rayqc.storage.folders import refuse_inside
 from rayqc.storage.location import Location
-from rayqc.writing.folders import refuse_inside
 
 if TYPE_CHECKING:
     from rayqc.datasets.model import Source

@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from rayqc.datasets.metadata import open_file
+from rayqc.datasets.files import open_file
 from rayqc.datasets.model import Source
 from rayqc.errors import BadFileError
-from rayqc.limits import MAX_VECTOR_WIDTH
+from rayqc.storage.limits import MAX_VECTOR_WIDTH
 from rayqc.storage.reader import FileReader
 from rayqc.storage.tables import reading_parquet
 

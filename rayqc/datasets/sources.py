@@ -8,10 +8,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from rayqc.datasets.boundaries import attach_state
-from rayqc.datasets.features import INFO
-from rayqc.datasets.lerobot import read_lerobot
-from rayqc.datasets.loose import read_loose
+from rayqc.datasets.lerobot.features import INFO
+from rayqc.datasets.lerobot.reader import read_lerobot
+from rayqc.datasets.loose.boundaries import attach_state
+from rayqc.datasets.loose.reader import read_loose
 from rayqc.datasets.model import Source
 from rayqc.datasets.paths import VIDEO_SUFFIXES
 from rayqc.errors import RayqcError

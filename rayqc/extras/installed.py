@@ -1,8 +1,11 @@
-"""Tells a user which extra a check needs."""
+"""Tells a user which extra, or which setting, a check needs."""
 
 from importlib.util import find_spec
+from typing import TypeVar
 
 from rayqc.errors import RayqcError
+
+T = TypeVar("T")
 
 _MODULES = {
     "kinematics": ("pinocchio", "scipy"),
@@ -14,3 +17,9 @@ _MODULES = {
 def require(extra: str, what: str, modules: tuple[str, ...] = ()) -> None:
     if not all(map(find_spec, modules or _MODULES[extra])):
         raise RayqcError(f"{what} needs the extra '{extra}'. In rayqc's source folder, run: pip install '.[{extra}]'")
+
+
+def required(value: T | None, table: str, line: str) -> T:
+    if not value:
+        raise RayqcError(f"[{table}] needs {line}.")
+    return value

@@ -11,12 +11,14 @@ from typing import Annotated, Any, Literal, NamedTuple
 import msgspec
 from msgspec import Meta, Struct
 
-from rayqc.contract.geometry import ChainSettings, InstructionSettings, LensSettings, OrientationSettings
-from rayqc.contract.model import ArmSettings, SignalSettings
+from rayqc.datasets.signals.contract import ArmSettings, SignalSettings
 from rayqc.errors import RayqcError, unknown_name
+from rayqc.extras.instruction.settings import InstructionSettings
+from rayqc.extras.kinematics.settings import ChainSettings, OrientationSettings
+from rayqc.extras.reprojection.settings import LensSettings
 from rayqc.judging.rulebook import Rulebook, Value
 from rayqc.judging.validation import joined, unknown_key, validated
-from rayqc.measure.records import Levels
+from rayqc.measure.settings import Levels
 from rayqc.storage.location import Location, is_url
 from rayqc.storage.spreadsheet import read_text
 

@@ -11,7 +11,7 @@ from rayqc.judging.rulebook import Rule, Value
 from rayqc.lake.catalog import CatalogRow
 from rayqc.lake.runs import Failure
 from rayqc.lake.snapshot import Snapshot
-from rayqc.measure.schemas import TABLES
+from rayqc.lake.tables import TABLES
 from rayqc.storage.location import Location
 from rayqc.storage.tables import arrow_schema, sql_type
 

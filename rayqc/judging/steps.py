@@ -10,7 +10,7 @@ from rayqc.judging.config import Config
 from rayqc.judging.rulebook import QUERIES, Rule
 from rayqc.lake.judgements import Judgement
 from rayqc.lake.snapshot import Snapshot
-from rayqc.measure.schemas import TABLES
+from rayqc.lake.tables import TABLES
 
 _COMMENT_OR_STRING = re.compile(r"--[^\n]*|'[^']*'")
 _READ_OR_CALLED = re.compile(r"\b(?:from|join)\s+(\w+)|(\w+(?:\.\w+)?)\(|\b(rule_\w+|no_findings)\b")

@@ -6,10 +6,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from msgspec import Struct
 
-from rayqc.contract.geometry import Extras
-from rayqc.contract.model import Contract
 from rayqc.datasets.model import Dataset
+from rayqc.datasets.signals.contract import Contract
 from rayqc.errors import RayqcError
+from rayqc.extras.configured import Extras
 from rayqc.lake.store import dataset_of, generation_of, partition, ranked_name
 from rayqc.storage.location import Location
 from rayqc.storage.tables import parquet_bytes, to_table

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rayqc.lake.catalog import catalog_paths, read_catalog
 from rayqc.lake.parts import Footer, read_footers
 from rayqc.lake.store import dataset_of, partition
-from rayqc.measure.schemas import TABLES
+from rayqc.lake.tables import TABLES
 from rayqc.storage.listing import FileInfo
 from rayqc.storage.location import Location
 

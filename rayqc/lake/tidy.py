@@ -13,7 +13,7 @@ from rayqc.lake.catalog import CATALOG
 from rayqc.lake.parts import Footer, read_footers, write_index, write_part
 from rayqc.lake.snapshot import FAILURES, Part, Snapshot
 from rayqc.lake.store import generation_of, partition, reading_again
-from rayqc.measure.schemas import TABLES
+from rayqc.lake.tables import TABLES
 from rayqc.storage.location import Location
 
 REBUILT = "rebuilt"

@@ -1,19 +1,57 @@
 """What a video's container says, without decoding it."""
 
+from collections.abc import Iterator
 from contextlib import closing
 
 import numpy as np
 import pyarrow as pa
+from msgspec import Struct
 from numpy.typing import NDArray
 
-from rayqc.datasets.video import Video
-from rayqc.measure.records import Record
-from rayqc.measure.schemas import ContainerRow, Run
+from rayqc.measure.table import (
+    SECONDS_PER_FILE,
+    Record,
+    Subject,
+    Table,
+)
 from rayqc.storage.reader import FileReader
 from rayqc.storage.tables import to_table
 
 
+class Run(Struct):
+    """`count` evenly spaced values."""
+
+    position: int
+    first: int
+    step: int
+    count: int
+
+
+class ContainerRow(Struct):
+    record_key: int
+    path: str
+    size_bytes: int
+    codec: str
+    pixel_format: str | None
+    width: int
+    height: int
+    tick_s: float
+    average_fps: float | None
+    base_fps: float | None
+    """FFmpeg's guess at the rate of the grid that all frames lie on."""
+    usual_step_s: float
+    declared_frames: int | None
+    declared_duration_s: float | None
+    indexed_frames: int
+    stored_frames: int
+    pts: list[Run]
+    keyframes: list[Run]
+
+
 def measure_container(file: FileReader, record: Record) -> pa.Table:
+    # Every query imports this module, and none needs PyAV.
+    from rayqc.datasets.video.decoding import Video
+
     with closing(Video(file)) as video:
         timeline, stream, decoder = video.timeline, video.stream, video.stream.cctx
         row = ContainerRow(
@@ -49,3 +87,14 @@ def runs_of(values: NDArray[np.int64]) -> list[Run]:
         runs.append(Run(start, int(values[start]), step, last - start + 1))
         start = last + 1
     return runs
+
+
+def _plan(subject: Subject) -> Iterator[Record]:
+    source = subject.source
+    filmed = {camera.key for camera in source.dataset.cameras if camera.dtype == "video"}
+    clips = (clip for clip in source.dataset.clips if clip.is_present and clip.camera in filmed)
+    for path in sorted({clip.path for clip in clips if clip.path}):
+        yield Record(TABLE.name, TABLE.key(source, path), path, source.files[path], SECONDS_PER_FILE)
+
+
+TABLE = Table("containers", ContainerRow, 1, _plan, f"{__name__}:measure_container")

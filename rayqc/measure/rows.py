@@ -1,20 +1,86 @@
 """Facts about the rows of a data file, an episode at a time: order, timestamps, and a summary of each feature."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 import numpy as np
 import pyarrow as pa
+from msgspec import Struct
 
 from rayqc.datasets.model import BOOKKEEPING_COLUMNS
 from rayqc.datasets.rows import Chunk, RowFile, as_matrix, is_numeric, nesting, scalars
 from rayqc.measure import segments
-from rayqc.measure.records import RowsRecord
-from rayqc.measure.schemas import Column, EpisodeRow
+from rayqc.measure.table import (
+    RowsRecord,
+    Subject,
+    Table,
+    Values,
+    data_files,
+    file_cost_s,
+)
 from rayqc.storage.reader import FileReader
 from rayqc.storage.tables import arrow_schema
 
 QUANTILES = {"min": 0, "q01": 0.01, "q10": 0.1, "q50": 0.5, "q90": 0.9, "q99": 0.99, "max": 1}
+
+
+class Column(Struct):
+    name: str
+    type: str
+    """Of the values inside any lists."""
+    depth: int
+    is_too_wide: bool
+
+
+class FeatureSummary(Struct):
+    name: str
+    min_width: int
+    """-1 if a row is null."""
+    max_width: int
+    bad_rows: int
+    """Rows that hold a null, NaN or infinity. The statistics, one for each dimension, leave those values out."""
+    first_bad_row: int | None
+    last_bad_row: int | None
+    first_bad_dimension: int | None
+    min: Values
+    q01: Values
+    q10: Values
+    q50: Values
+    q90: Values
+    q99: Values
+    max: Values
+    mean: Values
+    std: Values
+
+
+class EpisodeRow(Struct):
+    """The rows that one data file holds of one episode. A break is the first row that is out of sequence."""
+
+    record_key: int
+    path: str
+    columns: list[Column]
+    episode_index: int
+    first_row: int
+    rows: int
+    is_contiguous: bool
+    frame_break_row: int | None
+    frame_break_value: float | None
+    first_index: int | None
+    index_break_row: int | None
+    index_break_value: float | None
+    has_timestamps: bool | None
+    first_s: float | None
+    last_s: float | None
+    min_step_s: float | None
+    max_step_s: float | None
+    max_grid_error_s: float | None
+    """How far a timestamp lies from row / fps, once the loader has made it a float32. Null if one is not finite."""
+    timestamps: list[float | None] | None
+    """Null where they are LeRobot's own, row / fps."""
+    task_indexes: list[int] | None
+    features: list[FeatureSummary]
+
 
 _SCHEMA = arrow_schema(EpisodeRow)
 _SUMMARY = _SCHEMA.field("features").type.value_type
@@ -134,3 +200,13 @@ def _summarise(chunk: Chunk, name: str) -> pa.Array:
         np.maximum(np.add.reduceat(deviations**2, starts[:-1], axis=1) / finite_rows - offset**2, 0)
     ).T
     return segments.structs(_SUMMARY, count, facts)
+
+
+def _plan(subject: Subject) -> Iterator[RowsRecord]:
+    source, fps = subject.source, subject.source.dataset.fps
+    for path, owner in data_files(source):
+        key = TABLE.key(source, path, fps, owner)
+        yield RowsRecord(TABLE.name, key, path, source.files[path], file_cost_s(source, path), fps, owner)
+
+
+TABLE = Table("rows", EpisodeRow, 1, _plan, f"{__name__}:measure_rows")

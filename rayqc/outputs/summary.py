@@ -11,7 +11,7 @@ from rayqc.judging.relations import file_list, rows_of
 from rayqc.judging.session import Session
 from rayqc.lake.judgements import Judgement
 from rayqc.lake.runs import Manifest
-from rayqc.outputs.contract_text import ContractRow, describe
+from rayqc.outputs.terminal.contract import ContractRow, describe
 
 STATUSES = ("PASS", "WARN", "UNKNOWN", "INCOMPLETE", "FAIL")
 FailOn = Literal["exclude", "review", "never"]

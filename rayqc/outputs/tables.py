@@ -65,7 +65,7 @@ def print_relation(relation: duckdb.DuckDBPyRelation, file_format: str | None) -
                 shutil.copyfileobj(written, sys.stdout)
         return
 
-    from rayqc.outputs.terminal import console, counted, plain, table
+    from rayqc.outputs.terminal.text import console, counted, plain, table
 
     rows = relation.limit(_ROWS_IN_A_TABLE + 1).fetchall()
     grid = table(*relation.columns)

@@ -4,10 +4,10 @@ import logging
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 
-from rayqc.contract.geometry import InstructionSettings
 from rayqc.errors import RayqcError
+from rayqc.extras.instruction.settings import InstructionSettings
+from rayqc.extras.instruction.table import InstructionRecord
 from rayqc.lake.runs import Manifest
-from rayqc.measure.records import InstructionRecord
 from rayqc.pipeline.plan import Batch
 from rayqc.pipeline.progress import Progress
 from rayqc.pipeline.run import record_failures, unstored
@@ -24,7 +24,7 @@ def ask_models(
     subtasks: Mapping[int, Sequence[tuple[int, int]]],
     manifest: Manifest,
 ) -> None:
-    from rayqc.extras.endpoint import Endpoint
+    from rayqc.extras.instruction.endpoint import Endpoint
 
     endpoint = Endpoint(settings, settings.max_calls - manifest.model_calls)
     budget, batches = endpoint.calls_left, []

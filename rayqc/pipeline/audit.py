@@ -7,32 +7,28 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rayqc.contract.extras import resolve_extras
-from rayqc.contract.geometry import Extras
-from rayqc.contract.model import Contract
-from rayqc.contract.resolve import UnfitError, resolve
 from rayqc.datasets.model import Source
+from rayqc.datasets.signals.resolve import UnfitError, resolve
 from rayqc.errors import RayqcError
+from rayqc.extras.configured import SubjectWithExtras, resolve_extras
 from rayqc.judging.config import Config
 from rayqc.judging.session import Session
 from rayqc.lake.catalog import write_catalog
 from rayqc.lake.runs import Manifest
 from rayqc.lake.snapshot import Snapshot
 from rayqc.lake.store import partition, reading_again
+from rayqc.lake.tables import TABLES
 from rayqc.lake.tidy import REBUILT
-from rayqc.measure.records import Record
+from rayqc.measure.table import Record
 from rayqc.pipeline.asking import ask_models
-from rayqc.pipeline.extra_plan import check_extras, complete_geometry, plan_extras
-from rayqc.pipeline.plan import catalog_row, group_records, plan_records
+from rayqc.pipeline.plan import catalog_row, group_records
 from rayqc.pipeline.run import Execution, run_records, unstored
 from rayqc.pipeline.selection import Selection
 from rayqc.storage.location import Location
 
 
 class Plan(NamedTuple):
-    source: Source
-    contract: Contract
-    extras: Extras
+    subject: SubjectWithExtras
     records: list[Record]
 
 
@@ -61,9 +57,8 @@ def _plan(source: Source, config: Config, with_general: bool) -> Plan:
     extras = resolve_extras(
         dataset, contract, of_robot("kinematics"), of_robot("orientation"), of_robot("reprojection"), instruction
     )
-    check_extras(extras, instruction)
-    records = plan_records(source, contract, config.section("measure", dataset.name))
-    return Plan(source, contract, extras, [*records, *plan_extras(source, extras, instruction)])
+    subject = SubjectWithExtras(source, contract, config.section("measure", dataset.name), extras, instruction)
+    return Plan(subject, [record for table in TABLES.values() for record in table.plan(subject)])
 
 
 def measure_datasets(
@@ -71,21 +66,24 @@ def measure_datasets(
 ) -> None:
     """Catalogs each dataset, and runs the selected work that the lake lacks."""
     work = []
-    for source, contract, extras, records in plans:
+    for subject, records in plans:
+        source = subject.source
         measured_with, cameras = config.measuring_hash(source.dataset.name), selection.cameras_of(source.dataset)
-        write_catalog(lake, catalog_row(source, contract, extras, measured_with, records, cameras))
+        write_catalog(lake, catalog_row(subject, measured_with, records, cameras))
         rows_root = _rows_root(lake, source)
         selected = selection.records_of(source, records)
         undone = unstored(lake, group_records(source, selected, rows_root))
         to_run = [record for group in undone for record in group.records]
-        complete_geometry(replace(source, root=rows_root), to_run)
+        for group in undone:
+            if prepare := TABLES[group.records[0].table].prepare:
+                prepare(replace(source, root=rows_root), group.records)
         manifest.records_planned += len(selected)
         manifest.records_reused += len(selected) - len(to_run)
         work += undone
-    if measuring := [group for group in work if group.records[0].table != "answers"]:
+    if measuring := [group for group in work if not TABLES[group.records[0].table].is_paid_for]:
         run_records(execution, lake, measuring, manifest)
     # Episodes are split by their signals, which are in the lake only now.
-    for group in (group for group in work if group.records[0].table == "answers"):
+    for group in (group for group in work if TABLES[group.records[0].table].is_paid_for):
         subtasks = reading_again(partial(_subtasks, lake, group.dataset, config))
         ask_models(lake, group, config.section("instruction", group.dataset), subtasks, manifest)
 

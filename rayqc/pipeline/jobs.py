@@ -6,11 +6,11 @@ from typing import Any
 
 from rayqc.datasets.model import Source
 from rayqc.errors import RayqcError
-from rayqc.measure.records import Job
 from rayqc.pipeline.nodes import expectations
 from rayqc.pipeline.plan import Batch
 from rayqc.pipeline.progress import Progress
 from rayqc.pipeline.run import Execution, start_engine
+from rayqc.pipeline.worker import Job
 from rayqc.storage import retries
 from rayqc.storage.location import Location
 

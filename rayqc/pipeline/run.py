@@ -13,7 +13,7 @@ from rayqc.errors import RayqcError
 from rayqc.lake.runs import Failure, Manifest, manifest_path, write_failures
 from rayqc.lake.snapshot import Snapshot
 from rayqc.lake.store import reading_again
-from rayqc.measure.records import FrameRecord, Record
+from rayqc.measure.table import Record
 from rayqc.pipeline.nodes import Expectations, expectations
 from rayqc.pipeline.plan import Batch, split_batches
 from rayqc.pipeline.progress import Progress
@@ -72,7 +72,7 @@ def unstored(lake: Location, groups: list[Batch]) -> list[Batch]:
 
 def run_records(execution: Execution, lake: Location, groups: list[Batch], manifest: Manifest) -> None:
     records = [record for group in groups for record in group.records]
-    frames = sum((record.clip.length or 0) / record.pieces for record in records if isinstance(record, FrameRecord))
+    frames = sum(record.frames for record in records)
     causes: dict[int, str] = {}
     workers: set[str] = set()
     first_start, last_end = float("inf"), 0.0

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rayqc.datasets.model import Dataset, Source
 from rayqc.errors import RayqcError, unknown_name
-from rayqc.measure.records import ClipRecord, Record
+from rayqc.measure.table import ClipRecord, Record
 
 
 def parse_episodes(episodes: str | Iterable[int]) -> list[range]:

@@ -5,37 +5,29 @@ from collections.abc import Callable
 from contextlib import suppress
 from pkgutil import resolve_name
 from secrets import token_hex
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyarrow as pa
 from msgspec import Struct
 
-from rayqc.datasets.metadata import open_file
+from rayqc.datasets.files import open_file
 from rayqc.errors import BadFileError, BudgetError, RayqcError, StorageError
 from rayqc.lake.parts import Footer, write_part
-from rayqc.measure.records import FrameRecord, Job, Levels, Record
-from rayqc.measure.schemas import TABLES
+from rayqc.lake.tables import TABLES
+from rayqc.measure.table import Record
 from rayqc.pipeline.plan import Batch
 from rayqc.storage.location import Location
 from rayqc.storage.reader import FileReader
 from rayqc.storage.tables import arrow_schema
 
-if TYPE_CHECKING:
-    from rayqc.measure.frames import FrameMeasurer
-    from rayqc.measure.meter import FrameMeter
-
 WORKER_LOST = "its worker died or hung on every try"
 
-# Loaded on first use: Numba takes half a second, which a run that finds all in the lake is spared.
-_FILE_MEASURERS = {
-    "containers": "rayqc.measure.containers:measure_container",
-    "rows": "rayqc.measure.rows:measure_rows",
-    "signals": "rayqc.measure.signals:measure_signals",
-    "kinematics": "rayqc.extras.kinematics:measure_kinematics",
-    "overlaps": "rayqc.extras.reprojection:measure_reprojection",
-    "answers": "rayqc.extras.instruction:measure_instruction",
-    "statistics": "rayqc.measure.stored_statistics:measure_stored_statistics",
-}
+
+class Job(Record, gc=False):
+    """A call whose result goes back to the driver and not into the lake. It may be run again."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
 
 
 class Outcome(Struct):
@@ -68,8 +60,8 @@ class Worker:
         self._id = token_hex(8)
         self._lake = lake
         self._report = report
-        self._meters: dict[Levels, FrameMeter] = {}
-        self._open: tuple[object, FileReader, FrameMeasurer] | None = None
+        self._buffers: dict[Any, Any] = {}
+        self._open: tuple[object, FileReader, Any] | None = None
 
     def run(self, batch: Batch) -> Outcome:
         if isinstance(batch.records[0], Job):
@@ -87,7 +79,7 @@ class Worker:
                         raise StorageError(failed_files[record.path])
                     rows, damage = self._measure(batch.root, record)
                     tables.append(rows)
-                    outcome.frames += len(rows) if isinstance(record, FrameRecord) else 0
+                    outcome.frames += len(rows) if record.stream else 0
                 except BadFileError as error:
                     damage = str(error)
                 except (StopError, BudgetError):
@@ -111,19 +103,18 @@ class Worker:
         return outcome
 
     def _measure(self, root: Location, record: Record) -> tuple[pa.Table, str | None]:
-        if not isinstance(record, FrameRecord):
+        make = resolve_name(TABLES[record.table].measurer)
+        if record.stream is None:
             with open_file(root, record.path, record.file) as file:
-                rows = resolve_name(_FILE_MEASURERS[record.table])(file, record)
+                rows = make(file, record)
                 file.raise_any_failure()
                 return rows, None
 
-        identity = (root.url, record.path, record.file, record.clip.camera, record.levels)
+        identity = (root.url, record.path, record.file, record.table, record.stream)
         if self._open is None or self._open[0] != identity:
-            from rayqc.measure.frames import FrameMeasurer
-
             self.close()
             file = open_file(root, record.path, record.file)
-            self._open = (identity, file, FrameMeasurer(file, record, self._meters))
+            self._open = (identity, file, make(file, record, self._buffers))
         _, file, measurer = self._open
         measured = measurer.measure(record, self._report)
         file.raise_any_failure()

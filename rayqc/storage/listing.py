@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 
 from rayqc.errors import RayqcError
-from rayqc.limits import MAX_FILES
+from rayqc.storage.limits import MAX_FILES
 
 # Content hashes first: S3 and Azure, the Hub, Google Cloud Storage; then modification times.
 _VERSION_FIELDS = ("ETag", "etag", "blob_id", "generation", "mtime", "LastModified", "updated", "created")

@@ -1,0 +1,52 @@
+"""What the LeRobot versions share: where files are, and what a row of the episode table holds."""
+
+from typing import Any
+
+from rayqc.datasets.lerobot.features import INFO
+from rayqc.datasets.lerobot.metadata import Metadata
+from rayqc.datasets.model import Dataset, Episode
+from rayqc.datasets.paths import VIDEO_SUFFIXES, Locator, NumberedFiles, belongs_to
+from rayqc.datasets.values import leaves, text, whole
+from rayqc.storage.limits import MAX_EPISODE_ROWS
+
+
+class Layout:
+    def __init__(self, dataset: Dataset, data_path: str, video_path: str, metadata: Metadata) -> None:
+        self._metadata = metadata
+        files = metadata.files
+        tables = (path for path in files if path.endswith(".parquet") and not path.startswith("meta/"))
+        self.data = Locator(data_path, files, NumberedFiles(tables))
+        videos = [path for path in files if path.lower().endswith(VIDEO_SUFFIXES)]
+        self.videos = {
+            camera.key: Locator(video_path, files, NumberedFiles(p for p in videos if belongs_to(p, camera.key)))
+            for camera in dataset.cameras
+            if camera.dtype == "video"
+        }
+
+    def note_complaints(self) -> None:
+        if self.data.complaint:
+            self._metadata.note("data-template", INFO, f"data_path {self.data.complaint}")
+        complaint = next((locator.complaint for locator in self.videos.values() if locator.complaint), None)
+        if complaint:
+            self._metadata.note("video-template", INFO, f"video_path {complaint}")
+
+
+def parse_episode(row: dict[str, Any], path: str, metadata: Metadata) -> Episode | None:
+    number = whole(row.get("episode_index"))
+    if number is None:
+        if not metadata.is_damaged(path):
+            metadata.note("unparsable", path, "a row has no whole-number episode_index")
+        return None
+    length = whole(row.get("length"))
+    if length is None or not 0 <= length <= MAX_EPISODE_ROWS:
+        detail = f"length is {text(row.get('length'))}; expected a whole number up to {MAX_EPISODE_ROWS:,}"
+        metadata.note("length", path, detail, number)
+        length = None
+    tasks = [text(task) or "" for task in leaves(row.get("tasks")) if task is not None]
+    span = whole(row.get("dataset_from_index")), whole(row.get("dataset_to_index"))
+    declaring = [
+        text(key) or ""
+        for key, value in row.items()
+        if key != "tasks" and isinstance(value, str) and "next" in value.lower()
+    ]
+    return Episode(number, length, tasks, *span, next_state_columns=declaring)

@@ -1,0 +1,1 @@
+"""Videos without metadata, alone or with a table of states."""

@@ -1,0 +1,1 @@
+"""Decodes and encodes the pictures of any format."""

@@ -1,0 +1,1 @@
+"""Asks vision-language models whether an episode shows its task."""

@@ -1,0 +1,1 @@
+"""Holds logged poses against a URDF, and checks which way they face."""

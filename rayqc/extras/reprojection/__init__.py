@@ -1,0 +1,1 @@
+"""Holds the robot in the picture against the robot drawn from its joints."""

@@ -1,0 +1,12 @@
+"""The measured tables, in the order in which they are planned. A new one is a module, a line here, and a view."""
+
+from rayqc.extras.instruction.table import TABLE as ANSWERS
+from rayqc.extras.kinematics.table import TABLE as KINEMATICS
+from rayqc.extras.reprojection.table import TABLE as OVERLAPS
+from rayqc.measure.containers import TABLE as CONTAINERS
+from rayqc.measure.frames.table import TABLE as FRAMES
+from rayqc.measure.rows import TABLE as ROWS
+from rayqc.measure.signals.table import TABLE as SIGNALS
+from rayqc.measure.statistics import TABLE as STATISTICS
+
+TABLES = {table.name: table for table in (ROWS, SIGNALS, STATISTICS, CONTAINERS, FRAMES, KINEMATICS, OVERLAPS, ANSWERS)}

@@ -1,0 +1,1 @@
+"""The table `frames`: a row for each decoded frame."""

@@ -1,0 +1,64 @@
+"""Measures one camera's frames in order, reusing its buffers."""
+
+from math import sqrt
+
+import av
+import numpy as np
+from numpy.typing import NDArray
+
+from rayqc.datasets.video.decoding import check_picture_size
+from rayqc.measure.frames.colour import PlanarConverter
+from rayqc.measure.frames.pixel_kernel import SPAN, measure_pixels
+from rayqc.measure.frames.scene_kernel import THUMBNAIL_BLOCKS, measure_scene
+from rayqc.measure.frames.table import MEASURED_COLUMNS
+from rayqc.measure.settings import Levels
+
+HISTORY = 2
+"""How many earlier frames a frame's measurements depend on."""
+
+_SCENE = MEASURED_COLUMNS.index("edge_sharpness")
+_NEED_EARLIER_FRAMES = {
+    1: ("mad", "changed_ratio", "block_mad", "block_change", "shift_x", "shift_y", "shift_fit"),
+    2: ("block_mad_two_back", "fingerprint"),
+}
+_UNDEFINED = [
+    [MEASURED_COLUMNS.index(name) for needed, names in _NEED_EARLIER_FRAMES.items() if needed > seen for name in names]
+    for seen in range(HISTORY)
+]
+# A column of a block is summed in 16 bits.
+_TALLEST_BLOCK = 257
+
+
+class FrameMeter:
+    def __init__(self, levels: Levels) -> None:
+        self._levels = (levels.black_level, levels.bright_level, levels.change_level)
+        self._scratch = np.zeros((3, SPAN), np.int16)
+        self._size = (0, 0)
+        self._frames_in_sequence = 0
+
+    def _resize(self, width: int, height: int) -> None:
+        check_picture_size(width, height)
+        self._size = (width, height)
+        self._converter = PlanarConverter(width, height)
+        self._gray, self._previous = np.zeros((2, height, width + 2), np.uint8)
+        block = min(max(4, round(sqrt(width * height / THUMBNAIL_BLOCKS))), _TALLEST_BLOCK // 2)
+        self._thumbnails = np.zeros((3, min(max(1, height // block), 64), min(max(1, width // block), 64)), np.float32)
+        self._blocks = self._thumbnails.reshape(3, -1)
+        self._columns = np.zeros(width, np.uint16)
+        self._frames_in_sequence = 0
+
+    def measure(self, frame: av.VideoFrame, follows_previous: bool, out: NDArray[np.float64]) -> None:
+        """Writes the values of MEASURED_COLUMNS to `out`, with NaN for what has no value."""
+        if (frame.width, frame.height) != self._size:
+            self._resize(frame.width, frame.height)
+        seen = self._frames_in_sequence if follows_previous else 0
+        blue, green, red, stride = self._converter.convert(frame)
+        self._gray, self._previous = self._previous, self._gray
+        measure_pixels(blue, green, red, stride, self._gray, self._previous, self._scratch, *self._levels, out)
+        measure_scene(
+            blue, red, stride, self._gray, self._columns, self._thumbnails, self._blocks, seen % 3, out[_SCENE:]
+        )
+        out[-1] = frame.key_frame
+        if seen < HISTORY:
+            out[_UNDEFINED[seen]] = np.nan
+        self._frames_in_sequence = seen + 1

@@ -1,0 +1,1 @@
+"""The table `signals`: the states and actions of each episode."""

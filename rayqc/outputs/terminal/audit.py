@@ -1,0 +1,157 @@
+"""Prints an audit for a person to act on."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from rich.console import Console
+from rich.text import Text
+
+from rayqc.outputs.summary import STATUSES, Audit, Cause, Change, DatasetSummary, Verdict
+from rayqc.outputs.terminal.text import (
+    console,
+    counted,
+    duration,
+    indented,
+    lake_option,
+    plain,
+    ranges,
+    short_camera,
+    table,
+)
+
+_COLOURS = {"PASS": "green", "WARN": "yellow", "UNKNOWN": "cyan", "INCOMPLETE": "magenta", "FAIL": "red"}
+_EVERY_EPISODE_UP_TO = 40
+_WORST_EPISODES = 15
+_CAUSES = 12
+
+
+def print_audit(audit: Audit, *, shows_changes: bool = False) -> None:
+    out = console()
+    for dataset in audit.datasets:
+        _print_dataset(out, dataset)
+    if audit.changes or shows_changes:
+        _print_changes(out, audit.changes)
+    if run := audit.run:
+        if run.frames_decoded:
+            rate = run.frames_decoded / run.measuring_s
+            how = f"{run.engine} engine, {counted(run.workers, 'worker')}"
+            out.print(
+                f"Decoded {run.frames_decoded:,} frames in {run.measuring_s:.1f} s ({rate:,.0f} frames/s, {how})."
+            )
+        elif run.records_reused and not run.records_stored and not run.records_failed:
+            out.print("Nothing to decode: the lake already held every measurement.")
+        if run.model_calls:
+            out.print(f"Made {counted(run.model_calls, 'call')} to models.")
+    for line in _next_commands(audit):
+        out.print(plain(line), soft_wrap=True)
+
+
+def _print_dataset(out: Console, dataset: DatasetSummary) -> None:
+    out.print(Text.assemble(plain(dataset.dataset, "bold"), "  ", plain(dataset.source, "dim")), soft_wrap=True)
+    counts = [Text(f"{count:,} {status}", _COLOURS[status]) for status, count in dataset.statuses.items() if count]
+    usable = f"Usable: {duration(dataset.usable_hours)} of {duration(dataset.total_hours)}"
+    if dataset.total_hours < 1:
+        usable += f" ({dataset.usable_hours:.3f} h)"
+    unselected = f" ({dataset.unselected_episodes:,} more not selected)" if dataset.unselected_episodes else ""
+    episodes = f". {counted(len(dataset.verdicts), 'episode')}{unselected}{': ' if counts else ''}"
+    out.print(indented(Text.assemble(usable, episodes, Text(", ").join(counts), ".")))
+    if dataset.loader_note:
+        out.print(indented(plain(dataset.loader_note, "red" if dataset.is_loadable is False else "")))
+    if dataset.signals:
+        out.print(indented(plain(dataset.signals, "dim")))
+    out.print()
+    _print_verdicts(out, dataset.verdicts)
+    _print_causes(out, dataset.causes)
+    for correction in (text for cause in dataset.causes for text in cause.corrections):
+        out.print(plain(f"{correction}\n"), soft_wrap=True)
+    for skipped in dataset.not_checked:
+        rules = ", ".join(skipped.rules) if len(skipped.rules) <= 5 else f"{len(skipped.rules)} rules"
+        out.print(
+            indented(
+                plain(
+                    f"Not checked in {counted(skipped.episodes, 'episode')}: {rules} ({skipped.reason}).",
+                    "dim",
+                )
+            )
+        )
+    if dataset.not_checked:
+        out.print()
+
+
+def _print_verdicts(out: Console, verdicts: Sequence[Verdict]) -> None:
+    shown = verdicts
+    if len(verdicts) > _EVERY_EPISODE_UP_TO:
+        flagged = [verdict for verdict in verdicts if verdict.status != "PASS"]
+        shown = sorted(flagged, key=lambda verdict: -STATUSES.index(verdict.status))[:_WORST_EPISODES]
+    if not shown:
+        return
+    is_flagged = any(verdict.reasons for verdict in shown)
+    grid = table("episode", "status", "advice", *(("camera", "time", "reasons") if is_flagged else ()))
+    for verdict in shown:
+        cells = [
+            plain(verdict.episode_index),
+            plain(verdict.status, _COLOURS[verdict.status]),
+            plain(verdict.recommendation),
+        ]
+        if is_flagged:
+            has_time = verdict.start_ns is not None and verdict.end_ns is not None
+            time = f"{(verdict.start_ns or 0) / 1e9:.1f}-{(verdict.end_ns or 0) / 1e9:.1f} s" if has_time else ""
+            cells += [plain(short_camera(verdict.camera)), plain(time), plain(", ".join(verdict.reasons))]
+        grid.add_row(*cells)
+    out.print(indented(grid))
+    if len(shown) < len(verdicts):
+        out.print(f"  These are the {len(shown)} worst; the verdicts view has all {len(verdicts):,}.")
+    out.print()
+
+
+def _print_causes(out: Console, causes: Sequence[Cause]) -> None:
+    grid = table("severity", "cause", "episodes", "for example, and what to do")
+    explained: set[str] = set()
+    for cause in causes[:_CAUSES]:
+        name = cause.rule + (f" ({cause.variant})" if cause.variant else "")
+        cameras = (
+            ", ".join(map(short_camera, cause.cameras)) if len(cause.cameras) < 3 else f"{len(cause.cameras)} cameras"
+        )
+        which = ranges(cause.episodes, 3) + (f" ({len(cause.episodes):,})" if len(cause.episodes) > 9 else "")
+        text = plain(cause.example + (f" ({cause.findings - 1} more)" if cause.findings > 1 and not which else ""))
+        if cause.severity != "info" and cause.rule not in explained:
+            text.append_text(plain(f"\n{cause.remedy}", "dim"))
+            explained.add(cause.rule)
+        grid.add_row(plain(cause.severity), plain(f"{name}\n{cameras}".strip()), plain(which or "dataset"), text)
+    if causes:
+        out.print(indented(grid))
+        if len(causes) > _CAUSES:
+            out.print(f"  ... and {counted(len(causes) - _CAUSES, 'lesser cause')} in the findings view.")
+        out.print()
+
+
+def _print_changes(out: Console, changes: Sequence[Change]) -> None:
+    out.print(f"{counted(len(changes), 'verdict')} changed{':' if changes else '.'}")
+
+    def transition(change: Change) -> tuple[str, str, str]:
+        return change.dataset, change.before, change.after
+
+    for (dataset, before, after), group in groupby(sorted(changes, key=transition), transition):
+        episodes = [change.episode_index for change in group]
+        noun = "episode" if len(episodes) == 1 else "episodes"
+        out.print(plain(f"  {dataset}: {before} -> {after} for {noun} {ranges(episodes, 12)}"))
+    out.print()
+
+
+def _next_commands(audit: Audit) -> list[str]:
+    lake = lake_option(audit.lake)
+    if audit.run and audit.run.shard:
+        return (
+            [f"Shard {audit.run.shard} is measured. When all are, run: rayqc judge{lake}"] if not audit.errors else []
+        )
+    rule = next(
+        (cause.rule for dataset in audit.datasets for cause in dataset.causes if cause.severity != "info"),
+        None,
+    )
+    if rule is None:
+        return [f'Next: rayqc sql "from verdicts"{lake}']
+    return [
+        f"Next: rayqc report{lake}",
+        f'      rayqc sql "select episode_index, camera, rule, message from findings"{lake}',
+        f"      rayqc rules {rule}",
+    ]

@@ -1,1 +1,0 @@
-"""Writes videos and LeRobot v3.0 datasets."""
