@@ -54,7 +54,7 @@ lacks as (
             'container': container_lack,
             'lookup': coalesce(metadata_lack, container_lack, timestamps_lack),
             'episode statistics': if(
-                dataset in (select dataset from stored_statistics group by dataset having count(distinct episode_index) >= 5),
+                dataset in (select dataset from episode_statistics group by dataset having count(distinct episode_index) >= 5),
                 null,
                 'fewer than five episodes have stored statistics'
             ),

@@ -30,7 +30,7 @@ with blamed as (
     from fk_episodes
     join declared_datasets using (dataset)
     join fk_corrections using (dataset, arm)
-    join (select dataset, episode_index, arm, own_fitted from stored_kinematics) using (dataset, episode_index, arm)
+    join (select dataset, episode_index, arm, own_fitted from arm_kinematics) using (dataset, episode_index, arm)
     where is_explained and bad_frames >= greatest(fk_mismatch.min_duration_s(dataset) * fps, 1)
 )
 

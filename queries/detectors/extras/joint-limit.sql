@@ -18,7 +18,7 @@ with joints as (
         excess > if(is_turning, joint_limit.max_excess_rad(dataset), joint_limit.max_excess_m(dataset)) as is_past,
         count(*) over of_joint >= 3 and avg(is_past::int) over of_joint > 0.5 as is_usual,
         if(is_turning, 'rad', 'm') as unit
-    from (select dataset, episode_index, arm, unnest(joints, max_depth := 2) from stored_kinematics)
+    from (select dataset, episode_index, arm, unnest(joints, max_depth := 2) from arm_kinematics)
     window of_joint as (partition by dataset, arm, name)
 )
 

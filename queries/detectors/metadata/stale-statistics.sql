@@ -62,7 +62,7 @@ by_episode as (
         own.mean as true_value
     from (
         select dataset, episode_index, feature, generate_subscripts(mean, 1) - 1 as dimension, unnest(mean) as stored_value
-        from stored_statistics
+        from episode_statistics
     )
     join dimension_summaries as own using (dataset, episode_index, feature, dimension)
     join measured using (dataset, feature, dimension)
@@ -105,7 +105,7 @@ tails as (
 camera_spreads as (
     select dataset, feature, 'meta/stats.json' as place, list_max(std) as std, list_max(max) - list_min(min) as spread from declared_statistics
     union all
-    select dataset, feature, 'the episodes', list_max(std), list_max(max) - list_min(min) from stored_statistics
+    select dataset, feature, 'the episodes', list_max(std), list_max(max) - list_min(min) from episode_statistics
 )
 
 select

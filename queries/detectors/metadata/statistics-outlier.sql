@@ -13,7 +13,7 @@ min_ranges = { default = 10, help = "How many usual ranges outside the usual ran
 */
 with ranges as (
     select dataset, episode_index, feature, generate_subscripts(min, 1) - 1 as dimension, unnest(min) as low, unnest(max) as high
-    from stored_statistics
+    from episode_statistics
     anti join (select dataset, camera as feature from cameras) using (dataset, feature)
     where len(min) > 1
 ),

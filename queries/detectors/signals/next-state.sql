@@ -17,8 +17,7 @@ max_error = { default = 0.001, help = "Largest difference where it is declared; 
 with declaring as (
     select dataset, episode_index, unnest(next_state_columns) as source_column from episode_signals
     union
-    select dataset, listed.episode_index, unnest(listed.next_state_columns)
-    from (select declared.name as dataset, unnest(declared.episodes) as listed from stored_catalog)
+    select dataset, episode_index, unnest(next_state_columns) from episodes
 ),
 
 broken as (

@@ -44,7 +44,7 @@ stepped as (
             when 'gaps' then list_position(steps_s, list_max(steps_s))
         end as worst_row
     from judged
-    join (select record_key, episode_index, timestamps from stored_rows) as stored using (record_key, episode_index)
+    join row_timestamps as stored using (record_key, episode_index)
     where variant is not null
 )
 

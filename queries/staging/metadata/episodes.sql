@@ -22,6 +22,7 @@ select
     to_index,
     data_path,
     is_listed,
+    next_state_columns,
     count(*) over (partition by dataset, episode_index) as times_listed
 from listed
 qualify position = min(position) over (partition by dataset, episode_index)

@@ -42,7 +42,7 @@ with candidates as (
 doubtful as (
     select candidates.*, stored.timestamps
     from candidates
-    join stored_rows as stored using (record_key, episode_index)
+    join row_timestamps as stored using (record_key, episode_index)
     where is_surely_right is not true
 ),
 

@@ -7,5 +7,5 @@ with stated as (
 )
 
 select dataset, arm, names, fitted, stated_error_m, fitted_error_m, reading_changes(stated, fitted, names) as changes
-from (select distinct on (dataset, arm) dataset, arm, fitted, stated_error_m, fitted_error_m from stored_kinematics)
+from (select distinct on (dataset, arm) dataset, arm, fitted, stated_error_m, fitted_error_m from arm_kinematics)
 join stated using (dataset, arm)

@@ -12,7 +12,7 @@ with v2_steps as (
         frame_lookup.tolerance_s(rows.dataset) as limit_s,
         list_position(list_transform(errors_s, lambda error_s: coalesce(error_s > limit_s, true)), true) as first_row
     from episode_rows as rows
-    join stored_rows using (record_key, episode_index)
+    join row_timestamps using (record_key, episode_index)
     where is_lerobot and not is_v3 and timestamps is not null
 ),
 

@@ -5,7 +5,7 @@ create table fk_episodes as
 with timing as (
     -- Where nearly all episodes agree even in motion, joints and pose are read together, and a delay excuses nothing.
     select dataset, arm, count(*) >= 4 and quantile_disc(largest_error_m, 0.75) <= fk_mismatch.max_position_error_m(dataset) / 5 as is_exact
-    from (select dataset, arm, list_max(position_error_m) as largest_error_m from stored_kinematics)
+    from (select dataset, arm, list_max(position_error_m) as largest_error_m from arm_kinematics)
     group by dataset, arm
 ),
 
