@@ -9,9 +9,9 @@ import msgspec
 
 import rayqc
 from benchmarks import crossmodal, held_out, picture_trials, signal_trials
-from benchmarks.picture_trials import LEAST_IOU
+from benchmarks.datasets import NAMES
+from benchmarks.picture_trials import false_alarms, is_found
 from rayqc.calibration.faults import Fault
-from rayqc.calibration.scoring import match
 from rayqc.judging.rulebook import Rulebook
 
 
@@ -50,9 +50,9 @@ def pictures(datasets, folder, seed):
         found, planted, clean, alarms = Counter(), Counter(), 0, 0
         for _, faults, episodes, findings in judged(cases, lake, **options):
             planted.update(fault.kind for fault in faults)
-            found.update(fault.kind for fault in faults if match(fault, findings).overlap >= LEAST_IOU)
-            flagged = {finding["episode_index"] for finding in findings if finding["rule"] in rules}
-            clean, alarms = clean + episodes - len(faults), alarms + len(flagged - {f.episode_index for f in faults})
+            found.update(fault.kind for fault in faults if is_found(fault, findings))
+            clean += episodes - len(faults)
+            alarms += len(false_alarms(faults, [finding for finding in findings if finding["rule"] in rules]))
         show(f"Pictures, {title}, with {alarms} of {clean} clean controls flagged", found, planted)
 
     score("defaults")
@@ -92,7 +92,7 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--parts", nargs="*", choices=parts, default=parts)
     options = parser.parse_args()
-    real = sorted(info.parents[1].absolute() for info in options.data.glob("*/meta/info.json"))
+    real = [options.data.absolute() / name for name in NAMES]
     if "untouched" in options.parts:
         untouched(real, options.folder)
     if "pictures" in options.parts:

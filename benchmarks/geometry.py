@@ -1,22 +1,40 @@
 """Times kinematics, and scores reprojection on footage that MuJoCo renders. Needs the extras `test` and `vision`."""
 
 import argparse
+import os
 import tempfile
 import tomllib
-from contextlib import chdir
+from contextlib import chdir, closing
 from pathlib import Path
 
 import numpy as np
 
 import rayqc
-from tests.support.arm import CAMERA, Simulation, configure, joint_path, write_dataset, write_urdf
+from tests.support.arm import CAMERA, SIZE, Simulation, configure, joint_path, write_dataset, write_urdf
 from tests.support.helpers import faults, rows
 
 RULE = "rule = 'reprojection-mismatch'"
 
 
+class Rendering(Simulation):
+    """With light and shade, as a segmenter needs. It takes OSMesa."""
+
+    def film(self, path, mask_every):
+        """Each picture, and for some the robot's mask."""
+        with closing(self.mujoco.Renderer(self.model, *SIZE[::-1])) as renderer:
+            for row, joints in enumerate(path):
+                renderer.update_scene(self._move(joints), camera=0)
+                picture, mask = np.ascontiguousarray(renderer.render()[..., ::-1]), None
+                if row % mask_every == 0:
+                    renderer.enable_segmentation_rendering()
+                    shapes = renderer.render()[..., 0]
+                    renderer.disable_segmentation_rendering()
+                    mask = np.uint8(255) * ((shapes >= 0) & (self.model.geom_group[shapes] == 1))
+                yield picture, mask
+
+
 def kinematics(urdf):
-    simulation = Simulation(urdf)
+    simulation = Rendering(urdf)
     takes = [(path, simulation.poses(path)) for path in (joint_path(episode, 1000) for episode in range(20))] * 50
     write_dataset(Path("long"), takes)
     rayqc.check("long", lake="speed")
@@ -27,7 +45,7 @@ def kinematics(urdf):
 
 def reprojection(urdf, model, episodes):
     """Half as many episodes again have another take's joints."""
-    simulation = Simulation(urdf)
+    simulation = Rendering(urdf)
     paths = [joint_path(episode, 24) for episode in range(episodes + episodes // 2)]
     takes = [(path, simulation.poses(path)) for path in paths]
     logged = takes[:episodes] + takes[: episodes // 2]
@@ -56,6 +74,7 @@ def reprojection(urdf, model, episodes):
 
 
 if __name__ == "__main__":
+    os.environ["MUJOCO_GL"] = "osmesa"
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", help="such as facebook/sam2.1-hiera-tiny")
     parser.add_argument("--episodes", type=int, default=6)

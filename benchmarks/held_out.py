@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 
-from benchmarks.picture_trials import LEAST_IOU
-from rayqc.calibration.scoring import match
+from benchmarks.picture_trials import false_alarms, is_found
 from rayqc.calibration.sweep import KNOBS, retuned
-from rayqc.judging.config import load_config
+from rayqc.config import Given
+from rayqc.judging.config import Config
 from rayqc.judging.session import Session
 from rayqc.lake.snapshot import Snapshot
 from rayqc.storage.location import Location
@@ -21,14 +21,14 @@ def merits(session, rule, planted):
     for finding in session.rows(f"select '{rule}' as rule, * from rule_{rule} where severity <> 'info'"):
         findings[finding["dataset"]].append(finding)
     for case, faults in planted.items():
-        alarms = {finding["episode_index"] for finding in findings[case]} - {fault.episode_index for fault in faults}
-        merit[robot_of(case)] += sum(match(f, findings[case]).overlap >= LEAST_IOU for f in faults) - len(alarms)
+        own = findings[case]
+        merit[robot_of(case)] += sum(is_found(fault, own) for fault in faults) - len(false_alarms(faults, own))
     return merit
 
 
 def thresholds(lake, planted):
     """Settings in which each threshold that `calibrate` sweeps is the middle of the other robots' best values."""
-    defaults, chosen = load_config(None), {}
+    defaults, chosen = dict.fromkeys(planted, Config(Given())), {}
     with Session(Snapshot(Location(lake)), defaults) as session:
         for knob in KNOBS:
             by_value = {}
@@ -36,8 +36,9 @@ def thresholds(lake, planted):
                 session.retune(retuned(defaults, knob, value), knob.setting)
                 by_value[value] = merits(session, knob.rule, planted)
             session.retune(defaults, knob.setting)
-            for case in planted:
-                elsewhere = {value: merit.total() - merit[robot_of(case)] for value, merit in by_value.items()}
+            for robot in set(map(robot_of, planted)):
+                elsewhere = {value: merit.total() - merit[robot] for value, merit in by_value.items()}
                 best = [value for value in knob.values if elsewhere[value] == max(elsewhere.values())]
-                chosen[f'datasets."{case}".{knob.setting}'] = best[len(best) // 2]
+                cases = (case for case in planted if robot_of(case) == robot)
+                chosen |= {f'datasets."{case}".{knob.setting}': best[len(best) // 2] for case in cases}
     return chosen

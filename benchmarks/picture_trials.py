@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 
 import rayqc
+from rayqc.calibration.scoring import match
 from rayqc.calibration.trials import Plan, plan_trials, write_trials
 from rayqc.datasets.sources import LooseOptions, read_source
 from rayqc.datasets.video.encoding import ENCODINGS
@@ -27,6 +28,15 @@ LEFT_OUT = {("biso101-v21", 0)}
 # A picture that barely changes cannot be seen to freeze.
 LEAST_MOTION_MAD = 0.3
 LEAST_IOU = 0.7
+
+
+def is_found(fault, findings):
+    return match(fault, findings).overlap >= LEAST_IOU
+
+
+def false_alarms(faults, findings):
+    """The clean controls that are flagged."""
+    return {finding["episode_index"] for finding in findings} - {fault.episode_index for fault in faults}
 
 
 def build(datasets, folder, seed):

@@ -9,13 +9,15 @@ from pathlib import Path
 import rayqc
 from benchmarks import simulation
 from benchmarks.timing import run_python, run_rayqc
-from rayqc.datasets.sources import LooseOptions, read_source
-from rayqc.judging.config import load_config
+from rayqc.config import Given
+from rayqc.datasets.sources import LooseOptions
+from rayqc.judging.config import Config
 from rayqc.judging.rulebook import Rulebook
-from rayqc.lake.catalog import write_catalog
 from rayqc.lake.store import open_store
-from rayqc.pipeline.audit import plan_datasets
-from rayqc.pipeline.plan import catalog_row, group_records, split_batches
+from rayqc.measure.frames.table import FrameRecord
+from rayqc.pipeline.audit import plan_datasets, read_sources
+from rayqc.pipeline.cataloguing import catalog
+from rayqc.pipeline.plan import group_records, split_batches
 from rayqc.pipeline.progress import Progress
 from rayqc.pipeline.ray_engine import ray_engine
 from rayqc.pipeline.run import unstored
@@ -26,18 +28,29 @@ WORKERS = 2000
 
 
 def plan(folder, lake):
-    source = read_source("target", Location(folder / "target"), LooseOptions())
-    ((subject, records),) = plan_datasets([source], load_config(None))
-    write_catalog(lake, catalog_row(subject, "", records, simulation.KEYS))
+    (source,), _ = read_sources(lake, {"target": Location(folder / "target")}, LooseOptions())
+    ((subject, records),) = plan_datasets([source], {"target": Config(Given())})
+    catalog(lake, subject, "", records)
     return split_batches(unstored(lake, group_records(source, records, source.root)), WORKERS)
 
 
+class Nothing(Job):
+    """As large as the record that it stands for."""
+
+    record: FrameRecord
+
+    def perform(self, root, output):
+        pass
+
+
 def feed(lake, batches):
-    """A batch that starts with a job runs only that, so all records travel and none is measured."""
+    """The frames' records travel, and none is measured."""
+    from benchmarks.scale import Nothing
+
+    batches = [batch for batch in batches if isinstance(batch.records[0], FrameRecord)]
     records, core_s = sum(len(batch.records) for batch in batches), sum(batch.cost_s for batch in batches)
     for batch in batches:
-        first = batch.records[0]
-        batch.records.insert(0, Job("nothing", first.key, first.path, first.file, 0, int, ()))
+        batch.records = [Nothing("nothing", each.key, each.path, each.file, 0, each) for each in batch.records]
     with ray_engine(lake, (rayqc.__version__, []), None, 1, 600) as engine:
         started = time.perf_counter()
         arrivals = [time.perf_counter() for _ in engine.run(batches, Progress(0, False))]

@@ -16,6 +16,10 @@ class BadFileError(RayqcError):
     """A file's own bytes are at fault. An audit stores this as a fact and goes on."""
 
 
+class LimitError(RayqcError):
+    """A dataset is larger than rayqc takes, and is refused before any work."""
+
+
 class BudgetError(RayqcError):
     """The run may make no more calls to a model. What is left undone is no failure."""
 

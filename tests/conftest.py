@@ -13,12 +13,21 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-REAL_DATA = Path(os.environ.get("RAYQC_TEST_DATA", "absent")).absolute()
+REAL_DATA = Path(os.environ.get("RAYQC_TEST_DATA") or Path(__file__).parents[2] / "shared/data").absolute()
 
 
 def pytest_collection_modifyitems(items):
     """The cluster takes longest, and must not be left to the end."""
     items.sort(key=lambda item: item.path.name != "test_cluster.py")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI has all that the tests need, so there a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("RAYQC_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"Skipped: {report.longrepr[-1]}"
+    return report
 
 
 @pytest.fixture(autouse=True)

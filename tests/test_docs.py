@@ -10,7 +10,6 @@ import pytest
 
 import rayqc
 from rayqc.calibration.faults import KINDS
-from rayqc.judging.config import load_config
 from tests.support.helpers import cli, column
 
 ROOT = Path(__file__).parents[1]
@@ -52,7 +51,7 @@ def test_examples_run(page, demo, monkeypatch):
             assert len(rayqc.sql(text)), text
         elif language == "toml":
             Path("example.toml").write_text(text)
-            load_config("example.toml")
+            assert rayqc.rules(config="example.toml")
             if page.name == "configuration.md":
                 assert not rayqc.check("rayqc-demo/demo", config="example.toml", lake="other", video=False).errors
         elif language == "csv":

@@ -24,9 +24,9 @@ select
     planned.clip_id,
     planned.episode_index,
     planned.camera,
-    unusual_records.record_key is null or unusual_records.error is not null as is_stored,
-    unusual_records.error,
+    stored_exceptions.record_key is null or stored_exceptions.error is not null as is_stored,
+    stored_exceptions.error,
     if(is_stored, null, failures.cause) as failure
 from planned
-left join unusual_records using (record_key)
+left join stored_exceptions using (record_key)
 left join failures using (record_key)

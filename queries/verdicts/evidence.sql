@@ -9,7 +9,8 @@ with cameras_of_episode as (
             when 'absent' then 'a video is absent'
             when 'unreadable' then 'a video is unreadable'
         end) as file_lack,
-        bool_or(state = 'unmeasured' and not is_depth) as is_undecoded,
+        bool_or(state = 'unmeasured' or is_outdated) as is_any_undecoded,
+        bool_or((state = 'unmeasured' or is_outdated) and not is_depth) as is_undecoded,
         bool_or(state = 'unmeasured' and indexed_frames is null and not is_embedded) as is_unindexed,
         bool_and(is_embedded) as is_only_embedded,
         bool_and(is_depth) as is_only_depth,
@@ -74,6 +75,7 @@ lacks as (
             'headings': extra_lacks.headings,
             'masks': extra_lacks.masks,
             'answers': extra_lacks.answers,
+            'pictures': coalesce(camera_lack, if(is_any_undecoded, 'a video is not decoded', null)),
             'frames': frames_lack,
             'scenes': frames_lack,
             'several scenes': coalesce(frames_lack, if(count(*) over (partition by dataset) < 3, 'it takes three episodes', null))

@@ -14,29 +14,29 @@ with spans as (
     select dataset, episode_index, 'key', null, start_frame, end_frame from gripper_events
 ),
 
-by_episode as (
-    select dataset, episode_index, list({'mark': mark, 'rule': rule, 'first': coalesce(start_frame, 0), 'stop': end_frame}) as spans
-    from spans
-    group by dataset, episode_index
-),
-
-frames as (
-    select dataset, episode_index, coalesce(spans, []) as spans, unnest(range(coalesce(rows, 0))) as frame_index
-    from episode_rows
-    left join by_episode using (dataset, episode_index)
-),
-
-marked as (
-    select * exclude (spans), list_filter(spans, lambda span: frame_index >= span.first and coalesce(frame_index < span.stop, true)) as here
-    from frames
+marks as (
+    select
+        dataset,
+        episode_index,
+        frame_index,
+        bool_or(mark = 'key') as is_key_frame,
+        bool_or(mark = 'idle') as is_idle,
+        list_sort(list(distinct rule) filter (mark = 'bad')) as reasons
+    from (
+        select dataset, episode_index, mark, rule, unnest(range(greatest(start_frame, 0), least(end_frame, rows))) as frame_index
+        from spans
+        join episode_rows using (dataset, episode_index)
+    )
+    group by dataset, episode_index, frame_index
 )
 
 select
     dataset,
     episode_index,
     frame_index,
-    'bad' in [span.mark for span in here] as is_bad,
-    'key' in [span.mark for span in here] as is_key_frame,
-    'idle' in [span.mark for span in here] and not is_key_frame as is_idle,
-    list_sort(list_distinct([span.rule for span in here if span.mark = 'bad'])) as reasons
-from marked
+    marks.reasons is not null as is_bad,
+    coalesce(marks.is_key_frame, false) as is_key_frame,
+    coalesce(marks.is_idle and not marks.is_key_frame, false) as is_idle,
+    coalesce(marks.reasons, []) as reasons
+from (select dataset, episode_index, unnest(range(coalesce(rows, 0))) as frame_index from episode_rows)
+left join marks using (dataset, episode_index, frame_index)

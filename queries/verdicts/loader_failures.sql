@@ -3,7 +3,7 @@
 create table loader_failures as
 with reasons as (
     select dataset, episode_index, start_frame, rule, message, loader_effect, null::double as tolerance_s
-    from findings
+    from detections
     where loader_effect is not null and rule not in ('timestamps', 'frame-lookup')
     union all
     select dataset, episode_index, first_row, 'frame-lookup', consequence, loader_effect, tolerance_s

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from rayqc.datasets.model import names_camera
 from rayqc.errors import RayqcError, unknown_name
-from rayqc.pipeline.selection import names_camera
 from rayqc.storage.spreadsheet import read_records, whole_cell
 
 _CLEAN_WORDS = ("", "none", "clean", "ok")

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from rayqc.calibration.labels import Label
-from rayqc.judging.config import Config, Threshold
+from rayqc.judging.config import Config, Configs, Threshold
 from rayqc.judging.relations import literal, rows_of
+from rayqc.judging.rulebook import Rulebook
 from rayqc.judging.session import Session
 
 PERCENTILES = (0.1, 1, 25, 50, 95, 99)
@@ -81,7 +82,7 @@ def sweep(session: Session, labels: Sequence[Label], current: dict[tuple[str, st
     """`current` has each camera's value of each setting."""
     session.rows(f"create table labels as {rows_of(Label, labels)}")
     session.rows(_LABELLED_FRAMES)
-    original = session.config
+    original = session.configs
     for knob in KNOBS:
         variant = (
             "true" if knob.variant is None else f"coalesce(variant, {literal(knob.variant)}) = {literal(knob.variant)}"
@@ -92,12 +93,14 @@ def sweep(session: Session, labels: Sequence[Label], current: dict[tuple[str, st
         )
         if not spreads:
             continue
+        # Inside a fault that explains this rule's findings, what it flags is neither a hit nor a false alarm.
+        causes = Rulebook().rules[knob.rule].explained_by
         points: dict[str, list[Point]] = {row["camera"]: [] for row in spreads}
         # The fixed values are far apart, and the best one often lies just past the faults' own.
         edges = (float(f"{row['faulty'][4 if knob.flags_low_values else 1]:.2g}") for row in spreads)
         for value in sorted({*knob.values, *edges, *(current[camera, knob.setting] for camera in points)}):
             session.retune(retuned(original, knob, value), knob.setting)
-            for row in session.rows(_SCORES.format(rule=knob.rule, variant=variant, is_target=is_target)):
+            for row in session.rows(_SCORES.format(rule=knob.rule, variant=variant, is_target=is_target), [causes]):
                 if row["camera"] in points:
                     points[row["camera"]].append(_point(value, row))
         session.retune(original, knob.setting)
@@ -105,10 +108,11 @@ def sweep(session: Session, labels: Sequence[Label], current: dict[tuple[str, st
             yield _summarise(knob, row, points[row["camera"]], current[row["camera"], knob.setting])
 
 
-def retuned(config: Config, knob: Knob, value: float) -> Config:
-    tuned = Config(config.given)
-    tuned.thresholds.append(Threshold(None, None, knob.rule, knob.name, value))
-    return tuned
+def retuned(configs: Configs, knob: Knob, value: float) -> Configs:
+    tuned = {config: Config(config.given) for config in set(configs.values())}
+    for config in tuned.values():
+        config.thresholds.append(Threshold(None, None, knob.rule, knob.name, value))
+    return {name: tuned[config] for name, config in configs.items()}
 
 
 def _point(value: float, row: dict[str, int]) -> Point:
@@ -172,6 +176,7 @@ _SCORES = """
         from labelled_frames as frame
         left join (select clip_id, start_frame, end_frame from rule_{rule} where {variant}) as found
             on frame.clip_id = found.clip_id and frame_index >= start_frame and frame_index < end_frame
+        where coalesce(frame.rule not in ?::varchar[], true)
     ),
     by_clip as (
         select camera, count_if(is_faulty) as faulty, count_if(is_flagged) as flagged,

@@ -55,8 +55,8 @@ def check(
     dataset: Annotated[
         list[str] | None, Option(metavar="NAME", help="Names a source, or picks one of the configuration.")
     ] = None,
-    episodes: Annotated[str | None, Option(metavar="LIST", help="Only these, such as 0,3,10-19.")] = None,
-    cameras: Annotated[list[str] | None, Option(metavar="LIST", help="Only these, such as left,top.")] = None,
+    episodes: Annotated[str | None, Option(metavar="LIST", help="Measure only these, such as 0,3,10-19.")] = None,
+    cameras: Annotated[list[str] | None, Option(metavar="LIST", help="Measure only these, such as left,top.")] = None,
     no_video: Annotated[bool, Option("--no-video", help="Run everything that needs no decoding.")] = False,
     engine: Engine = "auto",
     address: Address = None,
@@ -102,7 +102,7 @@ def judge(
     config: ConfigFile = None,
     settings: Settings = None,
     preset: Preset = None,
-    dataset: Annotated[list[str] | None, Option(metavar="NAME", help="Sum up only this dataset.")] = None,
+    dataset: Annotated[list[str] | None, Option(metavar="NAME", help="Judge only this dataset anew.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Save nothing.")] = False,
     output_format: Format = "text",
     fail_on: FailOn = "exclude",

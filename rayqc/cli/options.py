@@ -7,7 +7,7 @@ from typer import Option
 
 Lake = Annotated[str, Option(metavar="DIR", help="The lake: a folder or a URL such as s3://bucket/lake.")]
 ConfigFile = Annotated[
-    Path | None, Option(metavar="FILE", help="The configuration.  [default: rayqc.toml, if present]")
+    Path | None, Option(metavar="FILE", help="The configuration.  [default: the dataset's own, or rayqc.toml]")
 ]
 Settings = Annotated[
     list[str] | None,

@@ -22,7 +22,7 @@ from rayqc.cli.options import (
 
 
 def sql(
-    query: Annotated[str, Argument(help='Such as "from verdicts". "show tables" lists the views.')],
+    query: Annotated[str | None, Argument(help='Such as "from verdicts". "show tables" lists the views.')] = None,
     lake: Lake = DEFAULT_LAKE,
     config: ConfigFile = None,
     settings: Settings = None,
@@ -32,13 +32,20 @@ def sql(
         Literal["table", "text", "csv", "json"] | None, Option("--format", help="[default: table]")
     ] = None,
     output: Annotated[Path | None, Option(metavar="FILE", help="Write a .csv, .json, .jsonl or .parquet file.")] = None,
+    dump: Annotated[bool, Option("--dump", help="Write a script that gives plain DuckDB every view.")] = False,
 ) -> None:
     """Query the lake's views."""
     from rayqc.outputs.tables import print_relation
 
+    if dump == (query is not None):
+        raise rayqc.RayqcError('Give either a query, such as "from verdicts", or --dump.')
     opened = rayqc.open_lake(lake, config=config, settings=settings, preset=preset, dataset=dataset)
     file_format = None if output_format in ("table", "text") else output_format
-    if output:
+    if query is None:
+        script = opened.dump(output)
+        if not output:
+            print(script, end="")
+    elif output:
         opened.write(query, output, file_format)
     else:
         opened.fetch(query, lambda relation: print_relation(relation, file_format))
@@ -87,7 +94,7 @@ def export(
     output_format: Format = "text",
 ) -> None:
     """Write the episodes to train on, a table, a frame mask or a cleaned dataset."""
-    from rayqc.commands.export import episode_list
+    from rayqc.outputs.export.products import episode_list
     from rayqc.outputs.terminal.text import counted, print_json
 
     result = rayqc.export(

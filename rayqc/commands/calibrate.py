@@ -1,51 +1,16 @@
 """`rayqc calibrate`."""
 
 import os
-import sys
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
-import msgspec
-import numpy as np
-import tomli_w
-from msgspec import Struct
-
-from rayqc.calibration.labels import Label, read_labels, variant_of
-from rayqc.calibration.sweep import KNOBS, Sweep, sweep
-from rayqc.calibration.trials import Plan, plan_trials, write_trials
+from rayqc.calibration.tuning import Calibration, tune
 from rayqc.commands.check import check
-from rayqc.commands.sql import Lake, open_lake
-from rayqc.datasets.model import Source
+from rayqc.commands.sql import open_lake
+from rayqc.config import Overrides, Preset
 from rayqc.datasets.video.encoding import ENCODINGS
-from rayqc.errors import RayqcError, unknown_name
-from rayqc.judging.config import Config, Overrides, Preset
-from rayqc.judging.session import Session
-from rayqc.lake.snapshot import Snapshot
-from rayqc.lake.store import DEFAULT_LAKE, partition
-from rayqc.lake.tidy import CALIBRATION
+from rayqc.errors import unknown_name
+from rayqc.lake.store import DEFAULT_LAKE
 from rayqc.pipeline.selection import Selection
-from rayqc.storage.location import Location
-
-_PLANS = [
-    Plan("black", 0.02),
-    Plan("blur", 2.5),
-    Plan("underexposure"),
-    Plan("overexposure"),
-    Plan("hunting"),
-    Plan("freeze"),
-    Plan(None),
-]
-_CLIPS_SAMPLED = 24
-
-
-class Calibration(Struct):
-    dataset: str
-    method: str
-    sweeps: list[Sweep]
-    toml: str
-    """The recommended thresholds, ready for --config."""
 
 
 def calibrate(
@@ -76,127 +41,14 @@ def calibrate(
         dataset = audit.datasets[0].dataset
     opened = open_lake(lake, config=config, settings=settings, preset=preset, dataset=dataset).of_one_dataset()
     name = opened.dataset or ""
-    selection = Selection.parse(None, cameras)
-    with Session(Snapshot(opened.location, name), opened.config) as session:
-        keys = [
-            row["camera"]
-            for row in session.rows(
-                "select distinct camera from clips where state = 'measured' and not is_depth order by 1"
-            )
-        ]
-        selection.check_cameras(keys)
-        keys = selection.among(keys)
-        if not keys:
-            raise RayqcError(
-                f"{name} has no measured colour camera to calibrate. Run `rayqc check` on it, with its videos."
-            )
-        current = _current_values(session, name, keys)
-        if labels is not None:
-            lengths = {
-                row["episode_index"]: row["length"] or 0
-                for row in session.rows("select episode_index, length from episodes")
-            }
-            known = read_labels(Path(labels), name, keys, lengths, opened.config.rulebook.rules)
-            method, sweeps = f"the labels of {Path(labels).name}", list(sweep(session, known, current))
-        else:
-            method = f"faults planted {trials} times each before a{'n' if codec[0] in 'af' else ''} {codec} encode"
-            sweeps = _sweep_planted(opened, session, keys, current, codec, trials, seed, progress)
-    if not sweeps:
-        raise RayqcError("No label is of a black, exposure, blur or freeze fault with clean frames beside it.")
-    result = Calibration(name, method, sweeps, _to_toml(name, sweeps, opened.config.preset))
-    opened.location.write(f"{partition(CALIBRATION, dataset=name)}/calibration.json", msgspec.json.encode(result))
-    return result
-
-
-def _current_values(session: Session, dataset: str, cameras: list[str]) -> dict[tuple[str, str], float]:
-    columns = ", ".join(f'"{knob.rule}".{knob.name}($1, $2) as "{knob.setting}"' for knob in KNOBS)
-    return {
-        (camera, setting): value
-        for camera in cameras
-        for setting, value in session.rows(f"select {columns}", [dataset, camera])[0].items()
-    }
-
-
-def _sweep_planted(
-    lake: Lake,
-    session: Session,
-    cameras: list[str],
-    current: dict[tuple[str, str], float],
-    codec: str,
-    trials: int,
-    seed: int,
-    progress: bool,
-) -> list[Sweep]:
-    source, sweeps = lake.unchanged_source(), []
-    for place, camera in enumerate(cameras):
-        if progress:
-            print(f"Planting faults in {camera}", file=sys.stderr)
-        activity = {row["episode_index"]: np.array(row["mad"]) for row in session.rows(_SOUND_CLIPS, [camera, seed])}
-        clips = [clip for clip in source.dataset.clips if clip.camera == camera and clip.episode_index in activity]
-        if not clips:
-            raise RayqcError(
-                f"{camera} has no whole episode of 2 s or more without a picture fault to plant faults in."
-            )
-        planned = plan_trials(clips, _PLANS * trials, activity, np.random.default_rng([seed, place]))
-        name = source.dataset.name
-        known = [Label(name, number, camera) for number in range(len(planned))]
-        known += [
-            Label(name, f.episode_index, camera, f.rule, variant_of(f.kind), f.start_frame, f.end_frame)
-            for *_, f in planned
-            if f
-        ]
-        with tempfile.TemporaryDirectory(prefix="rayqc-") as folder:
-            write_trials(source, planned, ENCODINGS[codec], Path(folder, "trials"))
-            sweeps += _sweep_trials(source, lake.config, Path(folder), known, current)
-    return sweeps
-
-
-def _sweep_trials(
-    source: Source, config: Config, folder: Path, labels: list[Label], current: dict[tuple[str, str], float]
-) -> list[Sweep]:
-    name = source.dataset.name
-    # The trials have one camera, so an arm's camera may not be among them.
-    arms = {
-        arm: {**msgspec.to_builtins(stated), "camera": None} for arm, stated in config.section("arms", name).items()
-    }
-    measuring = {key: msgspec.to_builtins(config.section(key, name)) for key in ("measure", "signals")} | {"arms": arms}
-    check(
-        folder / "trials",
-        lake=folder / "lake",
-        dataset=name,
-        config=os.devnull,
-        settings=measuring,
-        engine="local",
-        shard="0/1",
+    return tune(
+        opened.location,
+        name,
+        opened.config_of(name),
+        Selection.parse(None, cameras),
+        labels,
+        codec,
+        trials,
+        seed,
+        progress,
     )
-    with Session(Snapshot(Location(folder / "lake")), config) as session:
-        return list(sweep(session, labels, current))
-
-
-def _to_toml(dataset: str, sweeps: Sequence[Sweep], preset: str) -> str:
-    cameras: dict[str, Any] = {}
-    for found in sweeps:
-        rule, name = found.setting.split(".")
-        cameras.setdefault(found.camera, {}).setdefault(rule, {})[name] = found.recommended
-    return tomli_w.dumps(
-        ({} if preset == "default" else {"preset": preset}) | {"datasets": {dataset: {"cameras": cameras}}}
-    )
-
-
-_SOUND_CLIPS = f"""
-    with spoilt as (
-        from rule_black union all by name from rule_covered union all by name from rule_interleaved
-        union all by name from rule_low_frame_rate
-    ),
-    sampled as (
-        select clip_id from clips
-        anti join spoilt using (dataset, episode_index, camera)
-        where camera = $1 and covered_rows = length and length >= 2 * fps
-        order by hash(episode_index, $2::bigint)
-        limit {_CLIPS_SAMPLED}
-    )
-    select episode_index, list(coalesce(mad, 0) order by frame_index) as mad
-    from picture_frames
-    semi join sampled using (clip_id)
-    group by episode_index
-"""

@@ -3,30 +3,22 @@
 import os
 import pathlib
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext, suppress
-from datetime import UTC, datetime
-from functools import partial
-from typing import get_args
 
 import msgspec
 
 import rayqc
-from rayqc.commands.judge import judge_lake
-from rayqc.datasets.model import Source
-from rayqc.datasets.sources import LooseOptions, read_source
-from rayqc.errors import BadFileError, RayqcError, StorageError, unknown_name
-from rayqc.judging.config import Overrides, Preset, load_config
-from rayqc.lake.runs import Manifest, write_manifest
+from rayqc.config import ConfigRequest, Overrides, Preset
+from rayqc.datasets.sources import LooseOptions
+from rayqc.judging.config import Config, configs_of
+from rayqc.lake.configurations import read_configurations
+from rayqc.lake.runs import Manifest
 from rayqc.lake.store import DEFAULT_LAKE, new_id, open_store
-from rayqc.lake.tidy import tidy
-from rayqc.outputs.summary import Audit
-from rayqc.pipeline.audit import measure_datasets, plan_datasets
-from rayqc.pipeline.naming import name_sources, refuse_replacing
-from rayqc.pipeline.ray_session import is_in_ray_job
-from rayqc.pipeline.run import EngineName, Execution
+from rayqc.outputs.summary import Audit, judge_lake
+from rayqc.pipeline.audit import measure_datasets, now, plan_datasets, read_sources
+from rayqc.pipeline.naming import name_sources
+from rayqc.pipeline.run import EngineName, choose_execution
 from rayqc.pipeline.selection import Selection
 from rayqc.storage.location import Location
-from rayqc.storage.retries import in_rounds
 
 Path = str | os.PathLike[str]
 
@@ -52,29 +44,20 @@ def check(
     progress: bool = False,
 ) -> Audit:
     """Measures what the lake lacks of `sources`, judges, and sums up. With `shard` it only measures."""
-    configuration = load_config(config, settings, preset)
-    _check_engine(engine, address, workers)
-    if address is None and engine != "local" and is_in_ray_job():
-        address = "auto"
+    request, execution = ConfigRequest(config, settings, preset), choose_execution(engine, address, workers, progress)
+    asked, store = Config(request.given), Location(lake)
     episodes = episodes if episodes is None or isinstance(episodes, str) else [int(number) for number in episodes]
     selection = Selection.parse(episodes, cameras, shard, video)
     names = [dataset] if isinstance(dataset, str) else dataset or []
-    locations = name_sources(sources, names, configuration)
-    for location in locations.values():
-        if location.holds(Location(lake)):
-            raise RayqcError(
-                f"The lake {lake} would be inside {location}, which rayqc never writes to. Give another --lake."
-            )
-    read, errors = _read_sources(
-        locations, LooseOptions(camera, episode, pathlib.Path(state) if state else None, lengths)
-    )
+    locations = name_sources(sources, names, asked, store)
+    options = LooseOptions(camera, episode, pathlib.Path(state) if state else None, lengths)
+    read, errors = read_sources(store, locations, options)
     selection.check_against([source.dataset for source in read])
-    plans = plan_datasets(read, configuration)
+    own = read_configurations(store)
+    givens = {s.dataset.name: request.for_judging(s.dataset.name, own.get(s.dataset.name)) for s in read}
+    configs = configs_of(givens)
+    plans = plan_datasets(read, configs)
 
-    store = open_store(lake, create=True)
-    for name, location in locations.items():
-        if name not in names and name not in configuration.sources:
-            refuse_replacing(store, name, location)
     manifest = Manifest(
         run_id=new_id(),
         rayqc_version=rayqc.__version__,
@@ -83,58 +66,12 @@ def check(
         cameras=selection.cameras,
         shard=shard,
         has_video=video,
-        settings=msgspec.to_builtins(configuration.given),
-        started_at=_now(),
+        settings=msgspec.to_builtins(request.given),
+        started_at=now(),
     )
-    write_manifest(store, manifest)
-    try:
-        execution = Execution(engine, address, workers, configuration.run.stall_timeout_s, progress)
-        measure_datasets(store, plans, configuration, selection, execution, manifest)
-        for source in read:
-            tidy(store, source.dataset.name)
-        manifest.state = "incomplete" if manifest.records_failed else "complete"
-    except BaseException:
-        manifest.state = "stopped"
-        raise
-    finally:
-        manifest.finished_at = _now()
-        # On a full disk, the error that stopped the run is the one to show.
-        with suppress(StorageError) if manifest.state == "stopped" else nullcontext():
-            write_manifest(store, manifest)
-
+    execution.stall_timeout_s = max(each.run.stall_timeout_s for each in configs.values())
+    errors += measure_datasets(open_store(lake, create=True), plans, configs, selection, execution, manifest)
     chosen = {s.dataset.name: None if episodes is None else selection.episodes_of(s.dataset) for s in read}
-    audit = Audit(store.url) if shard else judge_lake(store, configuration, chosen)
-    if manifest.records_failed:
-        causes = "".join(f"\n  {cause}" for cause in manifest.failures)
-        errors.append(
-            f"{manifest.records_failed:,} records were not measured. Run the same command to try them again.{causes}"
-        )
+    audit = Audit(store.url) if shard else judge_lake(store, givens, chosen)
     audit.run, audit.errors = manifest, errors
     return audit
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
-
-
-def _check_engine(engine: str, address: str | None, workers: int | None) -> None:
-    if engine not in get_args(EngineName):
-        raise unknown_name("engine", engine, get_args(EngineName))
-    if engine == "local" and address:
-        raise RayqcError("--address joins a Ray cluster, which --engine local does not use.")
-    if workers is not None and workers < 1:
-        raise RayqcError("--workers must be at least 1.")
-
-
-def _read_sources(locations: dict[str, Location], options: LooseOptions) -> tuple[list[Source], list[str]]:
-    """A dataset that cannot be read at all does not keep the others from their audit."""
-    read, errors = [], []
-    for name, location in locations.items():
-        try:
-            attempt = partial(read_source, name, location, options)
-            read.append(attempt() if location.is_local else in_rounds(attempt))
-        except (BadFileError, StorageError) as error:
-            errors.append(str(error))
-    if not read:
-        raise RayqcError("\n".join(errors))
-    return read, errors

@@ -1,44 +1,19 @@
 """`rayqc export`."""
 
-import logging
 import os
 from pathlib import Path
 from typing import Literal, get_args
 
-import msgspec
-from msgspec import Struct
-
-from rayqc.commands.sql import Lake, open_lake
+from rayqc.commands.sql import open_lake
+from rayqc.config import Overrides, Preset
 from rayqc.errors import RayqcError, unknown_name
-from rayqc.judging.config import Overrides, Preset
-from rayqc.judging.session import Session
 from rayqc.lake.store import DEFAULT_LAKE
-from rayqc.outputs.export.decisions import kept_episodes, loading_obstacle, select_episodes
-from rayqc.outputs.export.quality_summary import quality_summaries
-from rayqc.outputs.tables import format_of, write_relation
-from rayqc.pipeline.run import EngineName, Execution
-from rayqc.storage.folders import appearing, refuse_existing
-from rayqc.storage.location import is_url, replacing
+from rayqc.outputs.export.products import Export, write_product
+from rayqc.pipeline.run import EngineName, choose_execution
+from rayqc.storage.location import is_url
 
 What = Literal["episodes", "verdicts", "findings", "metrics", "summary", "mask", "dataset"]
 
-_TABLES = {
-    "verdicts": "select * from selection",
-    "findings": "select * from findings",
-    "metrics": """
-        select
-            episode_index, camera, video_path, frame_index::bigint as frame_index, timestamp_ns, timestamp_s,
-            mean_gray, black_ratio, bright_ratio, lap_var, tenengrad, mad, changed_ratio, '1.0' as schema_version
-        from frame_metrics
-        order by episode_index, camera, frame_index
-    """,
-    "mask": """
-        select frame_mask.*, is_kept, is_kept and not is_bad and not is_idle as is_usable
-        from frame_mask
-        join selection using (dataset, episode_index)
-        order by dataset, episode_index, frame_index
-    """,
-}
 _USUAL_NAMES = {
     "verdicts": "verdicts.csv",
     "findings": "findings.csv",
@@ -46,15 +21,6 @@ _USUAL_NAMES = {
     "summary": "quality_summary.json",
     "mask": "frame_mask.parquet",
 }
-
-_log = logging.getLogger("rayqc")
-
-
-class Export(Struct):
-    output: str | None
-    episodes: list[int] | None = None
-    """The source episodes that are kept, for `episodes` and `dataset`."""
-    clips_encoded_again: int = 0
 
 
 def export(
@@ -88,55 +54,4 @@ def export(
         opened.refuse_to_overwrite_data(path)
         if decided and decided.resolve() == path.resolve():
             raise RayqcError(f"{path} holds the decisions. Name another output.")
-    if path and what == "dataset":
-        return _export_dataset(opened, path, decided, strict, Execution(engine, address, workers))
-
-    def write(session: Session) -> Export:
-        select_episodes(session, decided, strict=strict)
-        if path is None or what == "episodes":
-            return _export_episodes(session, path)
-        if what == "summary":
-            with replacing(path) as draft:
-                draft.write_bytes(b"[" + b",\n".join(map(msgspec.json.encode, quality_summaries(session))) + b"]\n")
-        else:
-            file_format, relation = format_of(path), session.query(_TABLES[what])
-            with session.explaining():
-                write_relation(relation, path, file_format)
-        return Export(str(path))
-
-    return opened.reading(write)
-
-
-def episode_list(episodes: list[int]) -> str:
-    return f"[{','.join(map(str, episodes))}]"
-
-
-def _export_episodes(session: Session, path: Path | None) -> Export:
-    episodes = kept_episodes(session)
-    if obstacle := loading_obstacle(session):
-        _log.warning(obstacle)
-    if not episodes:
-        _log.warning("No episode is kept. Do not train with this empty list.")
-    if path:
-        with replacing(path) as draft:
-            draft.write_text(episode_list(episodes) + "\n")
-    return Export(str(path) if path else None, episodes)
-
-
-def _export_dataset(lake: Lake, path: Path, decisions: Path | None, strict: bool, execution: Execution) -> Export:
-    from rayqc.outputs.export.dataset import DatasetExport
-
-    refuse_existing(path)
-    source = lake.unchanged_source()
-
-    def plan(session: Session) -> tuple[DatasetExport, list[int]]:
-        select_episodes(session, decisions, strict=strict)
-        stated = (config.section("orientation", source.dataset.name) for config in (lake.config, session.config))
-        return DatasetExport(session, source, next(filter(None, stated), None)), kept_episodes(session)
-
-    planned, episodes = lake.reading(plan)
-    with appearing(path) as draft:
-        encoded_again = planned.write(draft, execution)
-        # A file that changed while it was copied is as unaudited as one that changed before.
-        lake.unchanged_source()
-    return Export(str(path), episodes, encoded_again)
+    return write_product(opened, what, path, decided, strict, choose_execution(engine, address, workers))

@@ -10,12 +10,13 @@ import msgspec
 from rayqc.calibration.faults import KINDS, Fault
 from rayqc.calibration.injection import Injector
 from rayqc.calibration.placing import Request, place
+from rayqc.config import ConfigRequest
 from rayqc.datasets.paths import VIDEO_SUFFIXES
 from rayqc.datasets.signals.resolve import resolve
 from rayqc.datasets.sources import LooseOptions, default_name, find_source, read_source
 from rayqc.datasets.video.encoding import ENCODINGS
 from rayqc.errors import RayqcError, unknown_name
-from rayqc.judging.config import load_config
+from rayqc.judging.config import Config
 from rayqc.pipeline.selection import Selection
 from rayqc.storage.folders import appearing, refuse_existing, refuse_inside
 from rayqc.storage.spreadsheet import as_text
@@ -60,7 +61,7 @@ def inject(
 
     selection = Selection.parse([dataset.episodes[-1].episode_index] if episodes is None else episodes, cameras)
     selection.check_against([dataset])
-    configuration = load_config(config)
+    configuration = Config(ConfigRequest(config).given)
     contract = resolve(
         dataset, configuration.section("signals", dataset.name), configuration.section("arms", dataset.name)
     )

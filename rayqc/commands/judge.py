@@ -1,15 +1,15 @@
 """`rayqc judge`."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
+from rayqc.config import ConfigRequest, Overrides, Preset
 from rayqc.errors import unknown_name
-from rayqc.judging.config import Config, Overrides, Preset, load_config
-from rayqc.judging.judgement import open_judgement
+from rayqc.judging.config import Config
 from rayqc.lake.catalog import catalog_paths
-from rayqc.lake.store import DEFAULT_LAKE, open_store, reading_again
-from rayqc.outputs.summary import Audit, summarise
-from rayqc.storage.location import Location
+from rayqc.lake.configurations import read_configurations
+from rayqc.lake.store import DEFAULT_LAKE, open_store
+from rayqc.outputs.summary import Audit, judge_lake
 
 
 def judge(
@@ -21,21 +21,15 @@ def judge(
     dataset: str | Sequence[str] | None = None,
     dry_run: bool = False,
 ) -> Audit:
-    """Judges the whole lake from its measurements alone, and sums up `dataset` or all of them."""
-    configuration = load_config(config, settings, preset)
+    """Judges `dataset`, or all datasets, from the lake's measurements alone. The others keep their configuration."""
+    request = ConfigRequest(config, settings, preset)
+    # A mistake in it is named even if no dataset takes it.
+    Config(request.given)
     store = open_store(lake)
-    known = catalog_paths(store)
+    known, own = catalog_paths(store), read_configurations(store)
     names = [dataset] if isinstance(dataset, str) else dataset or list(known)
     for name in names:
         if name not in known:
             raise unknown_name("dataset", name, known)
-    return judge_lake(store, configuration, dict.fromkeys(names), saves=not dry_run)
-
-
-def judge_lake(lake: Location, config: Config, chosen: Mapping[str, set[int] | None], *, saves: bool = True) -> Audit:
-    def attempt() -> Audit:
-        session, previous = open_judgement(lake, config, saves=saves)
-        with session:
-            return summarise(session, chosen, previous)
-
-    return reading_again(attempt)
+    givens = {name: request.for_judging(name, own.get(name)) for name in names}
+    return judge_lake(store, givens, dict.fromkeys(names), saves=not dry_run)

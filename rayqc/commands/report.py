@@ -9,8 +9,8 @@ from plotly.offline import get_plotlyjs
 
 import rayqc
 from rayqc.commands.sql import open_lake
+from rayqc.config import Overrides, Preset
 from rayqc.errors import RayqcError
-from rayqc.judging.config import Overrides, Preset
 from rayqc.judging.session import Session
 from rayqc.lake.store import DEFAULT_LAKE
 from rayqc.outputs.export.decisions import select_episodes
@@ -40,7 +40,7 @@ def report(
 
     def read(session: Session) -> dict[str, object]:
         select_episodes(session, Path(decisions) if decisions else None)
-        remedies = {name: " ".join(rule.remedy.split()) for name, rule in session.config.rulebook.rules.items()}
+        remedies = {row["rule"]: row["remedy"] for row in session.rows("select distinct rule, remedy from rules")}
         return {"version": rayqc.__version__, "remedies": remedies, "datasets": gather(session)}
 
     def part(name: str) -> str:

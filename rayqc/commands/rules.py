@@ -4,8 +4,9 @@ import os
 
 import msgspec
 
+from rayqc.config import ConfigRequest, Overrides, Preset
 from rayqc.errors import unknown_name
-from rayqc.judging.config import Overrides, Preset, load_config
+from rayqc.judging.config import Config
 from rayqc.judging.rulebook import Rule, Value
 
 
@@ -22,7 +23,7 @@ def rules(
     preset: Preset | None = None,
 ) -> list[RuleInUse]:
     """Every rule, the user's own included, or the one that is named."""
-    configuration = load_config(config, settings, preset)
+    configuration = Config(ConfigRequest(config, settings, preset).given)
     known, values = configuration.rulebook.rules, configuration.general_values
     if name is not None and name not in known:
         raise unknown_name("rule", name, known)

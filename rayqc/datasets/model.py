@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from rayqc.datasets.identity import KnownFile
 from rayqc.storage.listing import FileInfo
 from rayqc.storage.location import Location
 
@@ -114,6 +115,9 @@ class Dataset(Struct):
     statistics: list[Statistics] = []
     slices: list[Slice] = []
     problems: list[Problem] = []
+    state_table: str | None = None
+    """The file that loose videos were given their rows by, and a hash of it."""
+    state_table_hash: str | None = None
 
     @property
     def cameras(self) -> list[Feature]:
@@ -130,3 +134,10 @@ class Source(Struct):
     episode_statistics_files: list[str] = []
     rebuilt: dict[str, bytes] = {}
     """Files that the reader made, rows among them. They are kept in the lake, where every node sees them."""
+    known: dict[str, KnownFile] = {}
+    """What has been found of the content of each file that it has had."""
+
+
+def names_camera(name: str, key: str) -> bool:
+    """A camera goes by its full key or by the key's last parts."""
+    return key == name or key.endswith(f".{name}")

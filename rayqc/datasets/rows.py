@@ -1,5 +1,6 @@
 """Streams a data file as chunks of whole episodes, with its numeric columns as matrices."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from rayqc.datasets.files import open_file
 from rayqc.datasets.model import Source
 from rayqc.errors import BadFileError
-from rayqc.storage.limits import MAX_VECTOR_WIDTH
+from rayqc.storage.limits import MAX_EPISODE_ROWS, MAX_VECTOR_WIDTH
 from rayqc.storage.reader import FileReader
 from rayqc.storage.tables import reading_parquet
 
@@ -124,6 +125,7 @@ class RowFile:
     def chunks(self, columns: list[str]) -> Iterator[Chunk]:
         columns = list(dict.fromkeys(name for name in (EPISODE, *columns) if name in self.schema.names))
         with reading_parquet(self._file):
+            self._refuse_long_episodes()
             if not self._are_episodes_contiguous():
                 table = self._parquet.read(columns, use_threads=False)
                 order = np.argsort(self._episodes(table), kind="stable")
@@ -150,6 +152,19 @@ class RowFile:
     def _tables(self, columns: list[str], rows: int) -> Iterator[pa.Table]:
         batches = self._parquet.iter_batches(rows, columns=columns, use_threads=False)
         return (pa.Table.from_batches([batch]) for batch in batches if len(batch))
+
+    def _refuse_long_episodes(self) -> None:
+        """An episode is held in memory whole."""
+        if self._parquet.metadata.num_rows <= MAX_EPISODE_ROWS:
+            return
+        rows = Counter[int]()
+        for table in self._tables(
+            [EPISODE] if EPISODE in self.schema.names else self.schema.names[:1], _VALUES_PER_CHUNK
+        ):
+            rows.update(dict(zip(*np.unique(self._episodes(table), return_counts=True), strict=True)))
+        ((number, count),) = rows.most_common(1)
+        if count > MAX_EPISODE_ROWS:
+            raise BadFileError(f"episode {number} has {count:,} rows, which is past the limit of {MAX_EPISODE_ROWS:,}")
 
     def _are_episodes_contiguous(self) -> bool:
         if EPISODE not in self.schema.names:

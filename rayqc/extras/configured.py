@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from rayqc.datasets.model import Dataset
 from rayqc.datasets.signals.contract import Contract
+from rayqc.extras.installed import require
 from rayqc.extras.instruction.settings import InstructionSettings, resolve_camera
 from rayqc.extras.kinematics.chains import resolve_chain
 from rayqc.extras.kinematics.poses import oriented_poses
@@ -45,4 +46,9 @@ def resolve_extras(
         extras.poses, extras.turn = oriented_poses(dataset, orientation), orientation.turn
     if instruction:
         extras.instruction_camera, extras.clip_s = resolve_camera(dataset, contract, instruction), instruction.clip_s
+        require("language", "[instruction]")
+    for lens in extras.lenses:
+        require("vision", "[reprojection]", ("pinocchio", "scipy") if lens.masks else ())
+    if chains:
+        require("kinematics", "[kinematics]")
     return extras

@@ -1,32 +1,22 @@
-"""The configuration: rayqc.toml, --preset and --set, validated against the rules' own settings."""
+"""One dataset's configuration, validated against the rules' own settings."""
 
-import os
-import tomllib
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from hashlib import blake2b
-from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 from msgspec import Meta, Struct
 
+from rayqc.config import Given, Preset
+from rayqc.datasets.model import names_camera
 from rayqc.datasets.signals.contract import ArmSettings, SignalSettings
 from rayqc.errors import RayqcError, unknown_name
 from rayqc.extras.instruction.settings import InstructionSettings
 from rayqc.extras.kinematics.settings import ChainSettings, OrientationSettings
 from rayqc.extras.reprojection.settings import LensSettings
 from rayqc.judging.rulebook import Rulebook, Value
-from rayqc.judging.validation import joined, unknown_key, validated
-from rayqc.measure.settings import Levels
-from rayqc.storage.location import Location, is_url
-from rayqc.storage.spreadsheet import read_text
-
-DEFAULT_FILE = "rayqc.toml"
-
-Preset = Literal["default", "reference"]
-Overrides = Mapping[str, Any] | Sequence[str]
-"""`{"blur.max_lap_var": 12}`, or `["blur.max_lap_var=12"]` as on the command line."""
+from rayqc.measure.settings import MeasureSettings
+from rayqc.storage.validation import joined, unknown_key, validated
 
 
 class Waiver(Struct):
@@ -50,18 +40,15 @@ class Threshold(NamedTuple):
     value: Value
 
 
-class Given(Struct):
-    """What the user gave, in a form that a judgement can save."""
-
-    file: dict[str, Any] = {}
-    file_name: str | None = None
-    overrides: dict[str, Any] = {}
-    preset: Preset | None = None
+class Ignoring(NamedTuple):
+    dataset: str | None
+    camera: str
+    value: bool
 
 
 # Sections that describe a dataset. They may stand at the top or under [datasets.NAME].
 _DATASET_SECTIONS: dict[str, Any] = {
-    "measure": Levels,
+    "measure": MeasureSettings,
     "signals": SignalSettings,
     "arms": dict[str, ArmSettings],
     "kinematics": dict[str, ChainSettings],
@@ -91,7 +78,7 @@ class Config:
         self.preset: Preset = given.preset or self._top.get("preset", "default")
         self.run: RunSettings = self._top.get("run", RunSettings())
         self.waivers: list[Waiver] = self._top.get("waivers", [])
-        self.rulebook = Rulebook(self._top.get("rule_folders", []))
+        self.rulebook = Rulebook(given.rules)
         for waiver in self.waivers:
             if waiver.rule not in self.rulebook.rules:
                 raise RayqcError(
@@ -101,6 +88,7 @@ class Config:
         self.sources: dict[str, str] = {}
         self.thresholds: list[Threshold] = []
         """From weakest to strongest: the file before --set, and the general before the particular."""
+        self.ignored_cameras: list[Ignoring] = []
         self._sections: list[tuple[str | None, str, dict[str, Any]]] = []
         for layer, where in layers:
             self._read_scope(layer, where, None, (*_TOP_SECTIONS, "datasets"))
@@ -112,7 +100,10 @@ class Config:
     def _read_scope(self, scope: dict[str, Any], where: str, dataset: str | None, other_keys: Sequence[str]) -> None:
         self._read_thresholds(scope, where, dataset, None, (*other_keys, *_DATASET_SECTIONS, "cameras"))
         for camera, rules in _tables(scope.get("cameras", {}), joined(where, "cameras")).items():
-            self._read_thresholds(rules, joined(where, f"cameras.{camera}"), dataset, camera, ())
+            self._read_thresholds(rules, joined(where, f"cameras.{camera}"), dataset, camera, ("ignored",))
+            if "ignored" in rules:
+                is_ignored = validated(rules["ignored"], bool, joined(where, f"cameras.{camera}.ignored"))
+                self.ignored_cameras.append(Ignoring(dataset, camera, is_ignored))
         for key, kind in _DATASET_SECTIONS.items():
             if key in scope:
                 validated(scope[key], kind, joined(where, key))
@@ -150,7 +141,12 @@ class Config:
 
     def measuring_hash(self, dataset: str) -> str:
         """Empty when nothing is stated."""
-        sections = [(key, values) for scope, key, values in self._sections if scope in (None, dataset)]
+        # An export applies the turn, and nothing is measured by it.
+        sections = [
+            (key, {name: value for name, value in values.items() if (key, name) != ("orientation", "turn")})
+            for scope, key, values in self._sections
+            if scope in (None, dataset)
+        ]
         return _hash(sections) if sections else ""
 
     @property
@@ -161,9 +157,20 @@ class Config:
                 values[threshold.rule][threshold.setting] = threshold.value
         return values
 
-    @property
-    def file_hash(self) -> str:
-        return _hash(self.given.file)
+    def ignores(self, dataset: str, camera: str) -> bool:
+        stated = (each for each in self.ignored_cameras[::-1] if each.dataset in (None, dataset))
+        return next((each.value for each in stated if names_camera(each.camera, camera)), False)
+
+
+Configs = Mapping[str, Config]
+"""By dataset. Datasets that were given the same share one."""
+
+
+def configs_of(givens: Mapping[str, Given]) -> dict[str, Config]:
+    hashes = {name: _hash(given) for name, given in givens.items()}
+    distinct = {key: givens[name] for name, key in hashes.items()}
+    configs = {key: Config(given) for key, given in distinct.items()}
+    return {name: configs[key] for name, key in hashes.items()}
 
 
 def _overlaid(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
@@ -178,69 +185,3 @@ def _hash(settings: object) -> str:
 
 def _tables(value: Any, where: str) -> dict[str, dict[str, Any]]:
     return validated(value, dict[str, dict[str, Any]], where)
-
-
-def load_config(
-    path: str | os.PathLike[str] | None, overrides: Overrides | None = None, preset: Preset | None = None
-) -> Config:
-    if preset not in (None, "default", "reference"):
-        raise unknown_name("preset", str(preset), ("default", "reference"))
-    given = Given(overrides=_parse_overrides(overrides or []), preset=preset)
-    if path is not None or Path(DEFAULT_FILE).is_file():
-        file = Path(path or DEFAULT_FILE)
-        given.file_name = str(file)
-        try:
-            given.file = tomllib.loads(read_text(file))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise RayqcError(f"{file} is not valid TOML: {error}.") from error
-        _anchor_paths(given.file, file.parent)
-    _anchor_paths(given.overrides, Path())
-    return Config(given)
-
-
-def _anchor_paths(table: dict[str, Any], folder: Path) -> None:
-    """A path in a file is relative to that file."""
-
-    def anchored(path: Any) -> Any:
-        return (
-            Location(path if is_url(path) else folder / Path(path).expanduser()).url if isinstance(path, str) else path
-        )
-
-    for key, value in table.items():
-        if isinstance(value, dict):
-            _anchor_paths(value, folder)
-        elif key == "rule_folders" and isinstance(value, list):
-            table[key] = [anchored(path) for path in value]
-        elif key in ("source", "urdf", "masks"):
-            table[key] = anchored(value)
-
-
-def _parse_overrides(overrides: Overrides) -> dict[str, Any]:
-    pairs = list(overrides.items()) if isinstance(overrides, Mapping) else [_split_override(item) for item in overrides]
-    merged: dict[str, Any] = {}
-    for key, value in pairs:
-        try:
-            nested = tomllib.loads(f"{key} = 0")
-        except tomllib.TOMLDecodeError as error:
-            raise RayqcError(
-                f"--set cannot read the key '{key}'. Write it as in TOML, such as blur.max_lap_var=12."
-            ) from error
-        target = merged
-        while isinstance(inner := next(iter(nested.values()), None), dict):
-            name = next(iter(nested))
-            if not isinstance(target.get(name), dict):
-                target[name] = {}
-            target, nested = target[name], inner
-        target[next(iter(nested), key)] = value.item() if hasattr(value, "item") else value
-    return merged
-
-
-def _split_override(item: str) -> tuple[str, Any]:
-    key, equals, text = item.partition("=")
-    if not equals:
-        raise RayqcError(f"--set takes KEY=VALUE, such as blur.max_lap_var=12, not '{item}'.")
-    # A shell strips the quotes that TOML wants around text, and people write .5 and True.
-    for spelling in (text, text.lower(), f"0{text}"):
-        with suppress(tomllib.TOMLDecodeError):
-            return key, tomllib.loads(f"value = {spelling}")["value"]
-    return key, text.strip()

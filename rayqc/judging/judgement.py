@@ -1,19 +1,27 @@
 """Makes a judgement, or opens the saved one."""
 
 import logging
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 
-import msgspec
+from msgspec.structs import replace
 
 import rayqc
+from rayqc.config import ConfigRequest, Given
+from rayqc.datasets.model import names_camera
 from rayqc.errors import RayqcError, unknown_name
-from rayqc.judging.config import Config, Given, Threshold, Waiver
+from rayqc.judging.config import Config, Configs, Ignoring, Threshold, Waiver, configs_of
+from rayqc.judging.relations import file_list
+from rayqc.judging.rulebook import built_in_hash
 from rayqc.judging.session import Session
+from rayqc.lake.configurations import read_configurations, write_configurations
 from rayqc.lake.judgements import Judgement, latest_judgement, save_judgement
 from rayqc.lake.snapshot import Snapshot
 from rayqc.lake.store import new_id
 from rayqc.storage.location import Location
 
 SAVED_VIEWS = [
+    "detections",
     "findings",
     "verdicts",
     "datasets",
@@ -26,76 +34,130 @@ SAVED_VIEWS = [
     "signal_contract",
 ]
 
+_LOST_CONFIGURATION = """/*
+summary = "The configuration that the lake keeps for this dataset is no longer valid."
+remedy = "Run `rayqc judge` on it, with --config if its file is gone."
+needs = "nothing"
+*/
+select dataset, episode_index, 'unmeasured' as kind, 'medium' as severity from episodes"""
+
 _log = logging.getLogger("rayqc")
 
 
-def open_judgement(lake: Location, config: Config, *, saves: bool) -> tuple[Session, Judgement | None]:
-    """A session with the verdicts of `config` on the lake as it is now, and the judgement before it."""
-    judgement_id = new_id()
-    snapshot = Snapshot(lake)
-    previous = latest_judgement(lake)
-    judgement = Judgement(
-        judgement_id,
-        rayqc.__version__,
-        SAVED_VIEWS,
-        msgspec.json.decode(msgspec.json.encode(config.given)),
-        config.general_values,
-        snapshot.fingerprint,
-        config.rulebook.hash,
-        config.file_hash,
-    )
-    if previous and msgspec.structs.replace(previous, judgement_id=judgement_id) == judgement:
-        return Session(snapshot, config, previous), previous
-    session = Session(snapshot, config)
-    _warn_of_unused_names(session)
-    if saves:
-        save_judgement(lake, judgement, session.parquets(SAVED_VIEWS))
-    return session, previous
+@contextmanager
+def judging(lake: Location, given: Mapping[str, Given], *, saves: bool) -> Iterator[tuple[Session, Judgement | None]]:
+    """A session with the verdicts of the lake as it is now, and the judgement before it.
+
+    The datasets in `given` take that configuration. All others keep their own.
+    """
+    judgement_id, snapshot, previous = new_id(), Snapshot(lake), latest_judgement(lake)
+    givens = _of_each(snapshot, read_configurations(lake) | dict(given))
+    configs = _configs(givens, given)
+    is_current = previous is not None and _staleness(previous, snapshot, givens) is None
+    saved = _files_of(lake, previous) if previous and is_current else None
+    with Session(snapshot, configs, saved, givens.keys() - given.keys()) as session:
+        if not is_current:
+            _warn_of_unused_settings(session, [name for name in given if name in givens])
+        if saves:
+            files = {} if is_current else session.parquets(SAVED_VIEWS)
+            write_configurations(lake, {name: given[name] for name in given if name in givens})
+            if files:
+                values = {config: config.general_values for config in set(configs.values())}
+                thresholds = {name: values[config] for name, config in configs.items()}
+                facts = (snapshot.fingerprint, built_in_hash(), givens, thresholds, session.has_failed_rule)
+                save_judgement(lake, Judgement(judgement_id, rayqc.__version__, SAVED_VIEWS, *facts), files)
+        yield session, previous
 
 
-def _warn_of_unused_names(session: Session) -> None:
-    for name, catalog in session.snapshot.catalogs.items():
-        if session.config.measuring_hash(name) not in ("", catalog.measured_with):
+@contextmanager
+def reading(lake: Location, request: ConfigRequest, dataset: str | None, *, must_be_current: bool) -> Iterator[Session]:
+    """A session on the saved judgement. If that is stale, it warns, or evaluates afresh where that is asked for."""
+    whole, judgement = Snapshot(lake), latest_judgement(lake)
+    if dataset is not None and dataset not in whole.catalogs:
+        raise unknown_name("dataset", dataset, whole.catalogs)
+    shown = whole if dataset is None else Snapshot(lake, dataset)
+    kept = read_configurations(lake)
+    may_be_stale = judgement is not None and request.is_plain and not must_be_current
+    try:
+        givens = _of_each(whole, kept | {name: request.for_reading(kept.get(name)) for name in shown.catalogs})
+        staleness = _staleness(judgement, whole, givens) if judgement else "there is none"
+    except RayqcError as error:
+        if not may_be_stale:
+            raise
+        staleness = str(error).rstrip(".")
+
+    with ExitStack() as stack:
+        if judgement and staleness is None:
+            session = Session(
+                shown, configs_of({name: givens[name] for name in shown.catalogs}), _files_of(lake, judgement)
+            )
+        elif judgement and may_be_stale:
+            session = Session(shown, _configs(_of_each(shown, kept), ()), _files_of(lake, judgement))
+        elif must_be_current and len(shown.catalogs) < len(whole.catalogs):
+            # Rules that compare datasets must see them all.
+            configs = _configs(givens, shown.catalogs)
+            of_all = stack.enter_context(Session(whole, configs, None, givens.keys() - shown.catalogs.keys()))
+            files = {
+                view: file_list(Location(path.parent), [path.name])
+                for view, path in of_all.parquets(SAVED_VIEWS).items()
+            }
+            session = Session(shown, configs, files)
+        else:
+            session = Session(shown, configs_of({name: givens[name] for name in shown.catalogs}))
+        yield stack.enter_context(session)
+    if judgement and staleness and request.is_plain:
+        outcome = "Run `rayqc judge`." if may_be_stale else "This export judged again."
+        _log.warning("The saved judgement is stale: %s. %s", staleness, outcome)
+
+
+def _of_each(snapshot: Snapshot, givens: Mapping[str, Given]) -> dict[str, Given]:
+    return {name: givens.get(name) or Given() for name in snapshot.catalogs}
+
+
+def _files_of(lake: Location, judgement: Judgement) -> dict[str, str]:
+    return {view: file_list(lake, [judgement.path(view)]) for view in judgement.views}
+
+
+def _configs(givens: Mapping[str, Given], asked_about: Collection[str]) -> Configs:
+    """A kept configuration that is no longer valid stops no command on another dataset, and lets no episode pass."""
+    with suppress(RayqcError):
+        return configs_of(givens)
+    configs = configs_of({name: given for name, given in givens.items() if name in asked_about})
+    for name in givens.keys() - configs.keys():
+        try:
+            configs[name] = Config(givens[name])
+        except RayqcError:
+            configs[name] = Config(Given(rules={"lost-configuration.sql": _LOST_CONFIGURATION}))
+    return configs
+
+
+def _staleness(judgement: Judgement, snapshot: Snapshot, givens: Mapping[str, Given]) -> str | None:
+    if (judgement.rules_hash, judgement.rayqc_version) != (built_in_hash(), rayqc.__version__):
+        return "the rules have changed"
+    if judgement.lake_fingerprint != snapshot.fingerprint:
+        return "the lake's measurements have changed"
+    if judgement.has_failed_rule:
+        return "a rule failed"
+    for name, given in givens.items():
+        if judgement.configurations[name] != replace(given, file_name=judgement.configurations[name].file_name):
+            return f"the configuration of {name} has changed"
+    return None
+
+
+def _warn_of_unused_settings(session: Session, names: list[str]) -> None:
+    catalogs = session.snapshot.catalogs
+    for name in names:
+        if session.configs[name].measuring_hash(name) not in ("", catalogs[name].measured_with):
             _log.warning("%s was measured with other settings than these. `rayqc check` applies them.", name)
-    scopes: list[Threshold | Waiver] = [*session.config.thresholds, *session.config.waivers]
-    datasets = {scope.dataset for scope in scopes if scope.dataset} - set(session.config.sources)
-    for name in sorted(datasets - set(session.snapshot.catalogs)):
-        _log.warning("Settings that apply to nothing. %s", unknown_name("dataset", name, session.snapshot.catalogs))
-    if cameras := {
-        scope.camera for scope in scopes if scope.camera and scope.dataset in (None, *session.snapshot.catalogs)
-    }:
+    configs = {session.configs[name] for name in names}
+    scopes: list[Threshold | Waiver | Ignoring] = []
+    for config in configs:
+        scopes += [*config.thresholds, *config.waivers, *config.ignored_cameras]
+    datasets = {scope.dataset for scope in scopes if scope.dataset}.difference(*(config.sources for config in configs))
+    for name in sorted(datasets - set(catalogs)):
+        _log.warning("Settings that apply to nothing. %s", unknown_name("dataset", name, catalogs))
+    if cameras := {scope.camera for scope in scopes if scope.camera and scope.dataset in (None, *catalogs)}:
         keys = {row["camera"] for row in session.rows("select distinct camera from cameras")}
-        for name in sorted(name for name in cameras if not any(f".{key}".endswith(f".{name}") for key in keys)):
+        for name in sorted(name for name in cameras if not any(names_camera(name, key) for key in keys)):
             known = keys | {key.rpartition(".")[2] for key in keys}
             _log.warning("Settings that apply to nothing. %s", unknown_name("camera", name, known))
-
-
-def judged_config(judgement: Judgement) -> Config | None:
-    """The configuration that a judgement was made with; None if it names a rule that is gone."""
-    try:
-        return Config(msgspec.convert(judgement.settings, Given))
-    except RayqcError:
-        return None
-
-
-def open_saved(lake: Location, config: Config, dataset: str | None = None) -> tuple[Session, str | None]:
-    """A session on the latest judgement, and why that is stale. With --set or --preset, a fresh evaluation."""
-    judgement = latest_judgement(lake)
-    snapshot = Snapshot(lake)
-    fingerprint = snapshot.fingerprint
-    if dataset is not None:
-        if dataset not in snapshot.catalogs:
-            raise unknown_name("dataset", dataset, snapshot.catalogs)
-        snapshot = Snapshot(lake, dataset)
-    if judgement is None or config.given.overrides or config.given.preset:
-        return Session(snapshot, config), None
-    judged_with = judged_config(judgement) or config
-    reason = None
-    if judgement.lake_fingerprint != fingerprint:
-        reason = "the lake's measurements have changed"
-    elif judgement.rules_hash != judged_with.rulebook.hash:
-        reason = "the rules have changed"
-    elif config.given.file_name and judgement.config_file_hash != config.file_hash:
-        reason = f"{config.given.file_name} is not what it was made with"
-    staleness = reason and f"The saved judgement is stale: {reason}. Run `rayqc judge`."
-    return Session(snapshot, judged_with, judgement), staleness

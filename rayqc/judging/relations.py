@@ -1,39 +1,18 @@
-"""Writes the SQL that puts a lake's files and a configuration before the views."""
+"""Writes the SQL that puts a lake's files before the views."""
 
 import glob
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import msgspec
 
-from rayqc.judging.config import Config, Threshold, Waiver
-from rayqc.judging.rulebook import Rule, Value
-from rayqc.lake.catalog import CatalogRow
+from rayqc.judging.rulebook import Value
+from rayqc.lake.catalog import CatalogRow, StandIn
 from rayqc.lake.runs import Failure
 from rayqc.lake.snapshot import Snapshot
 from rayqc.lake.tables import TABLES
 from rayqc.storage.location import Location
 from rayqc.storage.tables import arrow_schema, sql_type
-
-FINDING_COLUMNS = {
-    "dataset": "varchar",
-    "episode_index": "bigint",
-    "camera": "varchar",
-    "dimension": "varchar",
-    "variant": "varchar",
-    "kind": "varchar",
-    "severity": "varchar",
-    "start_frame": "bigint",
-    "end_frame": "bigint",
-    "start_ns": "bigint",
-    "end_ns": "bigint",
-    "bad_frames": "bigint",
-    "message": "varchar",
-    "path": "varchar",
-    "loader_effect": "varchar",
-    "tolerance_s": "double",
-    "correction": "varchar",
-}
 
 
 def literal(value: str | Value) -> str:
@@ -48,7 +27,7 @@ def file_list(lake: Location, paths: Iterable[str]) -> str:
     return "[" + ", ".join(literal(f"{root}/{path}") for path in paths) + "]"
 
 
-def _no_rows(columns: dict[str, str]) -> str:
+def no_rows(columns: dict[str, str]) -> str:
     return "select " + ", ".join(f'null::{kind} as "{name}"' for name, kind in columns.items()) + " where false"
 
 
@@ -63,17 +42,17 @@ def _scan(lake: Location, paths: Sequence[str], partitions: Sequence[str]) -> st
 
 def _with_all_columns(row_type: type, partitions: Sequence[str], scans: Iterable[str]) -> str:
     """A column that an older lake lacks reads as null."""
-    return " union all by name ".join([_no_rows(dict.fromkeys(partitions, "varchar") | _columns(row_type)), *scans])
+    return " union all by name ".join([no_rows(dict.fromkeys(partitions, "varchar") | _columns(row_type)), *scans])
 
 
 def stored_table(snapshot: Snapshot, name: str) -> str:
     table = TABLES[name]
-    # DuckDB casts a list of files to the first one's types, so each version is a scan of its own.
-    whole: dict[int, list[str]] = defaultdict(list)
+    # DuckDB casts a list of files to the first one's types, so each layout is a scan of its own.
+    whole: dict[object, list[str]] = defaultdict(list)
     scans = []
     for part in reversed(snapshot.parts[name]):
         if part.is_whole:
-            whole[part.footer.version].append(part.path)
+            whole[part.footer.layout].append(part.path)
         elif part.live_keys:
             keys = ", ".join(map(str, sorted(part.live_keys)))
             scans.append(f"{_scan(snapshot.lake, [part.path], table.partitions)} where record_key in ({keys})")
@@ -93,16 +72,14 @@ def stored_failures(snapshot: Snapshot) -> str:
     return _with_all_columns(Failure, ("dataset",), [_scan(snapshot.lake, paths, ("dataset",))] if paths else [])
 
 
-def saved_view(snapshot: Snapshot, path: str) -> str:
+def saved_view(snapshot: Snapshot, files: str) -> str:
     only = "true" if snapshot.dataset is None else f"dataset = {literal(snapshot.dataset)}"
-    return f"select * from read_parquet({file_list(snapshot.lake, [path])}, hive_partitioning = false) where {only}"
+    return f"select * from read_parquet({files}, hive_partitioning = false) where {only}"
 
 
 def rows_of(row_type: type, rows: Sequence[msgspec.Struct]) -> str:
     shape = msgspec.json.encode([_columns(row_type)]).decode()
-    return (
-        f"select unnest(from_json({literal(msgspec.json.encode(rows).decode())}, {literal(shape)}), recursive := true)"
-    )
+    return f"select unnest(from_json({literal(msgspec.json.encode(rows).decode())}, {literal(shape)}), max_depth := 2)"
 
 
 class _Exception(msgspec.Struct, gc=False):
@@ -110,73 +87,35 @@ class _Exception(msgspec.Struct, gc=False):
     error: str | None
 
 
-def unusual_records(snapshot: Snapshot) -> str:
+def stored_exceptions(snapshot: Snapshot) -> str:
     """The records that are missing, with no error, or that met damage."""
     missing = [_Exception(key, None) for key in snapshot.missing_keys]
     return rows_of(_Exception, missing + [_Exception(*pair) for pair in snapshot.errors.items()])
 
 
-class _RuleRow(msgspec.Struct):
+def stored_stand_ins(snapshot: Snapshot) -> str:
+    return rows_of(StandIn, snapshot.stand_ins)
+
+
+class _Blinded(msgspec.Struct):
     rule: str
-    summary: str
-    remedy: str
-    needs: str
+    column_name: str
 
 
-def rules(config: Config) -> str:
+class _Gap(msgspec.Struct):
+    gap: int
+    record_keys: list[int]
+    blinded: list[_Blinded]
+
+
+def stored_gaps(snapshot: Snapshot, columns_by_rule: Callable[[], Mapping[str, set[str]]]) -> str:
+    """The records that lack the same columns, with the rules that read one of those."""
+    gaps = snapshot.gaps
+    readers = columns_by_rule() if gaps else {}
     rows = [
-        _RuleRow(rule.name, rule.summary, " ".join(rule.remedy.split()), rule.needs)
-        for rule in config.rulebook.rules.values()
+        _Gap(
+            place, sorted(keys), [_Blinded(rule, name) for rule in readers for name in lacking if name in readers[rule]]
+        )
+        for place, (lacking, keys) in enumerate(gaps.items())
     ]
-    return rows_of(_RuleRow, rows)
-
-
-def waivers(config: Config) -> str:
-    return rows_of(Waiver, config.waivers)
-
-
-def setting(config: Config, rule: Rule, name: str) -> str:
-    """An expression over `dataset` and `camera`. With no particular values it is a constant, which scans can use."""
-    expression = literal(rule.values(config.preset)[name])
-    cases: list[str] = []
-    for threshold in config.thresholds:
-        if (threshold.rule, threshold.setting) == (rule.name, name):
-            if threshold.dataset is None and threshold.camera is None:
-                expression, cases = literal(threshold.value), []
-            else:
-                cases.insert(0, f"when {_applies(threshold)} then {literal(threshold.value)}")
-    return f"case {' '.join(cases)} else {expression} end" if cases else expression
-
-
-def _applies(threshold: Threshold) -> str:
-    conditions = [] if threshold.dataset is None else [f"dataset = {literal(threshold.dataset)}"]
-    if threshold.camera is not None:
-        conditions.append(f"ends_with('.' || camera, {literal('.' + threshold.camera)})")
-    return " and ".join(conditions)
-
-
-def rule_switches(config: Config) -> str:
-    """A macro's body: whether the rule named `rule` runs for `dataset` and `camera`."""
-    switchable = (rule for rule in config.rulebook.rules.values() if "enabled" in rule.settings)
-    cases = ((rule.name, setting(config, rule, "enabled")) for rule in switchable)
-    return (
-        "case when false then true "
-        + " ".join(f"when rule = {literal(name)} then {case}" for name, case in cases if case != "true")
-        + " else true end"
-    )
-
-
-def rule_findings(config: Config, rule: Rule) -> str:
-    enabled = setting(config, rule, "enabled") if "enabled" in rule.settings else "true"
-    if enabled == "false":
-        return _no_rows(FINDING_COLUMNS)
-    # Columns beyond those of a finding stay, for queries and for rules that build on this one.
-    return f"select * from ({_no_rows(FINDING_COLUMNS)} union all by name (\n{rule.sql}\n)) where {enabled}"
-
-
-def all_findings(config: Config) -> str:
-    columns = ", ".join(FINDING_COLUMNS)
-    rules = config.rulebook.rules.values()
-    return " union all ".join(
-        f"select {literal(rule.name)} as rule, {columns} from rule_{rule.identifier}" for rule in rules
-    )
+    return rows_of(_Gap, rows)

@@ -2,8 +2,9 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import cache
+from graphlib import CycleError, TopologicalSorter
 from hashlib import blake2b
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -11,9 +12,9 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from rayqc.errors import RayqcError
-from rayqc.judging.validation import validated
+from rayqc.errors import RayqcError, unknown_name
 from rayqc.storage.spreadsheet import read_text
+from rayqc.storage.validation import validated
 
 _PACKAGE = Path(__file__).parent.parent
 # Inside the package in a wheel, beside it in a checkout.
@@ -42,6 +43,12 @@ _TAKEN_NAMES = {
 _LARGEST_SETTING = 1e9
 
 Value = bool | int | float
+Need = Literal[
+    "nothing", "metadata", "rows", "timestamps", "container", "lookup", "episode statistics", "pictures", "frames",
+    "scenes", "several scenes", "signals", "pairs", "lags", "arms", "motion", "wrists", "poses", "joint limits",
+    "headings", "masks", "answers",
+]  # fmt: skip
+"""The row of the `evidence` view that an episode must have for a rule to apply."""
 
 
 class Setting(Struct):
@@ -61,8 +68,11 @@ class Header(Struct):
     summary: str
     remedy: str
     explanation: str = ""
-    needs: str = "frames"
-    """The row of the `evidence` view that an episode must have for the rule to apply."""
+    needs: Need = "frames"
+    explained_by: list[str] = []
+    """The rules whose findings can be the cause of this one's. The `detections` view decides when one is."""
+    covers_episode: bool = False
+    """Its frames only point to the worst place, and it explains findings anywhere in the episode."""
     is_essential: bool = False
     """Verdicts or `is_loadable` would be wrong without it, so it has no `enabled` setting."""
     in_reference: bool = True
@@ -78,6 +88,10 @@ class Rule(Header, kw_only=True):
     def identifier(self) -> str:
         return self.name.replace("-", "_")
 
+    @property
+    def is_built_in(self) -> bool:
+        return self.name in _built_in()[1]
+
     def values(self, preset: Literal["default", "reference"]) -> dict[str, Value]:
         return {
             name: setting.default if preset == "default" or setting.reference is None else setting.reference
@@ -86,38 +100,52 @@ class Rule(Header, kw_only=True):
 
 
 class Rulebook:
-    def __init__(self, folders: Iterable[str] = ()) -> None:
+    def __init__(self, own_rules: Mapping[str, str] | None = None) -> None:
+        """`own_rules` has the text of each rule of the user's, by its path."""
         self.views, built_in = _built_in()
         self.rules = dict(built_in)
-        for folder in folders:
-            if not Path(folder).is_dir():
-                raise RayqcError(f"The rule folder {folder} does not exist.")
-            for rule in map(_read_rule, sorted(Path(folder).glob("[!.]*.sql"))):
-                if rule.name in self.rules:
-                    raise RayqcError(f"{rule.path}: there is already a rule named {rule.name}. Rename the file.")
-                self.rules[rule.name] = rule
+        for path, text in (own_rules or {}).items():
+            rule = _read_rule(Path(path), text)
+            if rule.name in self.rules:
+                raise RayqcError(f"{rule.path}: there is already a rule named {rule.name}. Rename the file.")
+            self.rules[rule.name] = rule
+        for rule in self.rules.values():
+            for name in set(rule.explained_by) - set(self.rules):
+                raise RayqcError(f"{rule.path}: explained_by: {unknown_name('rule', name, self.rules)}")
+        try:
+            TopologicalSorter({name: rule.explained_by for name, rule in self.rules.items()}).prepare()
+        except CycleError as error:
+            raise RayqcError(f"Rules must not explain each other: {' > '.join(error.args[1])}.") from error
 
-    @property
-    def hash(self) -> str:
-        rules = [msgspec.structs.replace(rule, path="") for rule in self.rules.values()]
-        return blake2b(msgspec.json.encode([self.views, rules], order="sorted"), digest_size=12).hexdigest()
+
+@cache
+def layers() -> dict[str, str]:
+    """The folder of queries/ that each view, macro and rule is in."""
+    return {path.stem: path.relative_to(QUERIES).parts[0] for path in QUERIES.rglob("*.sql")}
+
+
+@cache
+def built_in_hash() -> str:
+    views, rules = _built_in()
+    anywhere = [msgspec.structs.replace(rule, path="") for rule in rules.values()]
+    return blake2b(msgspec.json.encode([views, anywhere], order="sorted"), digest_size=12).hexdigest()
 
 
 @cache
 def _built_in() -> tuple[dict[str, str], dict[str, Rule]]:
     paths = sorted(QUERIES.rglob("*.sql"))
-    rules = [_read_rule(path) for path in paths if "detectors" in path.relative_to(QUERIES).parts]
+    rules = [_read_rule(path, read_text(path)) for path in paths if "detectors" in path.relative_to(QUERIES).parts]
     views = {path.stem: read_text(path) for path in paths if "detectors" not in path.relative_to(QUERIES).parts}
     return views, {rule.name: rule for rule in rules}
 
 
-def _read_rule(path: Path) -> Rule:
+def _read_rule(path: Path, text: str) -> Rule:
     name = path.stem.lower().replace("_", "-")
     if not _NAME.fullmatch(name) or name in _TAKEN_NAMES:
         raise RayqcError(
             f"{path}: a rule's file name is lower-case words joined by hyphens, and no section of the configuration."
         )
-    parts = _RULE_FILE.fullmatch(read_text(path))
+    parts = _RULE_FILE.fullmatch(text)
     if not parts:
         raise RayqcError(f"{path}: a rule starts with a /* ... */ comment that gives its summary and remedy in TOML.")
     try:

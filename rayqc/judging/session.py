@@ -3,9 +3,10 @@
 import os
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any, Self
@@ -13,16 +14,16 @@ from typing import Any, Self
 import duckdb
 
 from rayqc.errors import RayqcError, StorageError, unknown_name
-from rayqc.judging.config import Config
+from rayqc.judging.config import Configs
+from rayqc.judging.dependencies import names_in
 from rayqc.judging.relations import literal
-from rayqc.judging.steps import Step, names_in, steps_of
-from rayqc.lake.judgements import Judgement
+from rayqc.judging.steps import Step, steps_of
 from rayqc.lake.snapshot import Snapshot
+from rayqc.storage.location import Location
 from rayqc.storage.reader import describe_failure
 
-_LISTS_VIEWS = re.compile(
-    r"\b(show\s+(all\s+)?tables|information_schema|duckdb_(views|tables|columns))\b", re.IGNORECASE
-)
+# What a query names when it asks which views there are.
+_LISTINGS = {"tables", "columns", "__show_tables_expanded", "duckdb_views", "duckdb_tables", "duckdb_columns"}
 _VANISHED = re.compile(r"No files found|No such file|FileNotFoundError|Cannot open file")
 
 _BYTES_PER_THREAD = 3 << 30
@@ -32,14 +33,23 @@ _TINY_LAKE_BYTES = 4 << 20
 
 
 class Session:
-    def __init__(self, snapshot: Snapshot, config: Config, saved: Judgement | None = None) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        configs: Configs,
+        saved: Mapping[str, str] | None = None,
+        bystanders: Collection[str] = (),
+    ) -> None:
+        """`saved` has the files of the views that are read, not evaluated. A command was not given `bystanders`."""
         self.snapshot = snapshot
-        self.config = config
-        self._saved = saved
-        self._spill = tempfile.TemporaryDirectory(prefix="rayqc-")
-        self._connection = _connect(self._spill.name, snapshot)
-        self._steps = steps_of(snapshot, config, saved)
+        self.configs = {name: configs[name] for name in snapshot.catalogs}
+        self._steps_of = partial(steps_of, snapshot, saved=saved or {}, bystanders=bystanders)
+        self._steps = self._steps_of(self.configs)
         self._made: dict[str, Step] = {}
+        self.has_failed_rule = False
+        self._lake_bytes = sum(file.size for file in snapshot.files.values())
+        self._spill = tempfile.TemporaryDirectory(prefix="rayqc-")
+        self._connection = _connect(self._spill.name, snapshot.lake, self._lake_bytes)
 
     def __enter__(self) -> Self:
         return self
@@ -50,26 +60,37 @@ class Session:
 
     def make(self, names: Iterable[str]) -> None:
         """Makes the named views and all that they need. Other names are ignored."""
+        wanted = self._with_needs(names, self._made)
+        self._run(wanted)
+        self._made |= wanted
+
+    def script(self) -> str:
+        """Statements that make every view in a plain DuckDB."""
+        steps = self._with_needs(self._steps, ())
+        order = _ordering(steps)
+        names: list[str] = []
+        while ready := order.get_ready():
+            names += ready
+            order.done(*ready)
+        # A statement may end in a comment.
+        return "".join(f"{steps[name].sql.rstrip()}\n;\n\n" for name in names)
+
+    def _with_needs(self, names: Iterable[str], made: Collection[str]) -> dict[str, Step]:
         wanted: dict[str, Step] = {}
         pending = sorted(names)
         while pending:
             name = pending.pop()
-            if name in self._steps and name not in self._made and name not in wanted:
+            if name in self._steps and name not in made and name not in wanted:
                 wanted[name] = self._steps[name]()
                 pending += sorted(wanted[name].needs)
-        self._run(wanted)
-        self._made |= wanted
+        return wanted
 
     def _run(self, steps: dict[str, Step]) -> None:
         """On a small lake most time goes to planning, which takes one core, so independent steps run side by side."""
-        order = TopologicalSorter({name: sorted(steps.keys() & step.needs - {name}) for name, step in steps.items()})
-        try:
-            order.prepare()
-        except CycleError as error:
-            raise RayqcError(f"A rule depends on its own result: {' > '.join(error.args[1])}.") from error
+        order = _ordering(steps)
         running: dict[Future[None], tuple[str, duckdb.DuckDBPyConnection]] = {}
         ready: list[str] = []
-        at_once = _STEPS_AT_ONCE if _size_of(self.snapshot) < _SMALL_LAKE_BYTES else 1
+        at_once = _STEPS_AT_ONCE if self._lake_bytes < _SMALL_LAKE_BYTES else 1
         with ThreadPoolExecutor(at_once, "rayqc") as pool:
             try:
                 while order.is_active():
@@ -86,12 +107,18 @@ class Session:
 
     def _execute(self, cursor: duckdb.DuckDBPyConnection, step: Step) -> None:
         with self.explaining(step.what):
-            cursor.execute(step.sql)
+            try:
+                cursor.execute(step.sql)
+            except (duckdb.ProgrammingError, duckdb.DataError):
+                if step.instead is None:
+                    raise
+                self.has_failed_rule = True
+                cursor.execute(step.instead)
 
-    def retune(self, config: Config, setting: str) -> None:
-        """Takes one setting, such as `blur.max_lap_var`, from `config`. What does not depend on it is kept."""
-        self.config = config
-        self._steps = steps_of(self.snapshot, config, self._saved)
+    def retune(self, configs: Configs, setting: str) -> None:
+        """Takes one setting, such as `blur.max_lap_var`, from `configs`. What does not depend on it is kept."""
+        self.configs = dict(configs)
+        self._steps = self._steps_of(configs)
         self._forget(setting.replace("-", "_"))
 
     def _forget(self, name: str) -> None:
@@ -121,7 +148,8 @@ class Session:
 
     def query(self, sql: str, parameters: Sequence[Any] | None = None) -> duckdb.DuckDBPyRelation:
         """A user's query. Its result is fetched under `explaining`."""
-        self.make(self._steps if _LISTS_VIEWS.search(sql) else names_in(sql, is_users=True))
+        names = names_in(sql)
+        self.make(self._steps if names & _LISTINGS else names)
         with self.explaining():
             relation = self._connection.sql(sql, params=parameters)
         if relation is None:
@@ -135,18 +163,24 @@ class Session:
             names = [column[0] for column in result.description]
             return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
-    def parquets(self, views: Sequence[str]) -> dict[str, bytes]:
+    def parquets(self, views: Sequence[str]) -> dict[str, Path]:
+        """The views as files, which last as long as the session."""
         self.make(views)
         paths = {view: f"{self._spill.name}/{view}.parquet" for view in views}
         self._run({view: Step(f"copy {view} to {literal(path)}", f"Saving {view}") for view, path in paths.items()})
-        return {view: Path(path).read_bytes() for view, path in paths.items()}
+        return {view: Path(path) for view, path in paths.items()}
 
 
-def _size_of(snapshot: Snapshot) -> int:
-    return sum(file.size for file in snapshot.files.values())
+def _ordering(steps: dict[str, Step]) -> TopologicalSorter[str]:
+    order = TopologicalSorter({name: sorted(steps.keys() & step.needs - {name}) for name, step in steps.items()})
+    try:
+        order.prepare()
+    except CycleError as error:
+        raise RayqcError(f"A rule depends on its own result: {' > '.join(error.args[1])}.") from error
+    return order
 
 
-def _connect(spill_folder: str, snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
+def _connect(spill_folder: str, lake: Location, lake_bytes: int) -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect(
         config={
             "autoinstall_known_extensions": False,
@@ -156,7 +190,7 @@ def _connect(spill_folder: str, snapshot: Snapshot) -> duckdb.DuckDBPyConnection
             # A join with up to this many episodes then skips the files of all others.
             "dynamic_or_filter_threshold": 512,
             # The operating system already caches local files.
-            "enable_external_file_cache": not snapshot.lake.is_local,
+            "enable_external_file_cache": not lake.is_local,
         }
     )
     connection.execute("set enable_progress_bar = false")
@@ -166,9 +200,9 @@ def _connect(spill_folder: str, snapshot: Snapshot) -> duckdb.DuckDBPyConnection
         connection.execute(
             f"set memory_limit = '{min(half_of_memory, _BYTES_PER_THREAD * max(2, os.cpu_count() or 1))}B'"
         )
-    if not snapshot.lake.is_local:
-        connection.register_filesystem(snapshot.lake.filesystem)
-    elif _size_of(snapshot) < _TINY_LAKE_BYTES:
+    if not lake.is_local:
+        connection.register_filesystem(lake.filesystem)
+    elif lake_bytes < _TINY_LAKE_BYTES:
         # No statement has work to share, and those that run side by side would wait for the helper threads.
         connection.execute("set threads = 1")
     return connection

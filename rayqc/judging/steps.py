@@ -1,21 +1,31 @@
 """The statement that makes each view, macro and rule of a session, and the others that it needs first."""
 
-import re
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Collection, Mapping
+from functools import cache, partial
 from typing import NamedTuple
 
 from rayqc.judging import relations
-from rayqc.judging.config import Config
-from rayqc.judging.rulebook import QUERIES, Rule
-from rayqc.lake.judgements import Judgement
+from rayqc.judging.config import Configs
+from rayqc.judging.dependencies import reads_of_file
+from rayqc.judging.macros import Macros, among
+from rayqc.judging.relations import literal, no_rows
+from rayqc.judging.rulebook import Rule, Rulebook, layers
 from rayqc.lake.snapshot import Snapshot
 from rayqc.lake.tables import TABLES
 
-_COMMENT_OR_STRING = re.compile(r"--[^\n]*|'[^']*'")
-_READ_OR_CALLED = re.compile(r"\b(?:from|join)\s+(\w+)|(\w+(?:\.\w+)?)\(|\b(rule_\w+|no_findings)\b")
-_OWN_TABLE = re.compile(r"(\w+) as (?:materialized )?\(")
-_ANY_NAME = re.compile(r"(\w+\.\w+)\(|(\w+)")
+FINDING_COLUMNS = {
+    **dict.fromkeys(("dataset", "camera", "dimension", "variant", "kind", "severity"), "varchar"),
+    **dict.fromkeys(("episode_index", "start_frame", "end_frame", "start_ns", "end_ns", "bad_frames"), "bigint"),
+    **dict.fromkeys(("message", "path", "loader_effect", "correction", "remedy"), "varchar"),
+    "tolerance_s": "double",
+    "twin_group": "bigint",
+}
+
+_IS_GRADED = """case
+    when severity in ('info', 'medium', 'high', 'critical')
+        and coalesce(kind, 'defect') in ('defect', 'incomplete', 'unreadable', 'unmeasured') then true
+    else error(concat('It gives an unknown kind or severity: ', concat_ws(', ', kind, coalesce(severity, 'null'))))
+end"""
 
 
 class Step(NamedTuple):
@@ -23,63 +33,92 @@ class Step(NamedTuple):
     what: str
     """How an error names it."""
     needs: frozenset[str] = frozenset()
+    instead: str | None = None
+    """What runs if `sql` fails."""
 
 
-def names_in(sql: str, *, is_users: bool = False) -> frozenset[str]:
-    """What the text may read or call. A user's SQL can take any form, so every word of it counts."""
-    code = _COMMENT_OR_STRING.sub(" ", sql).replace('"', "").lower()
-    names = frozenset(
-        match[match.lastindex or 0] for match in (_ANY_NAME if is_users else _READ_OR_CALLED).finditer(code)
-    )
-    return names if is_users else names.difference(_OWN_TABLE.findall(code))
+Steps = dict[str, Callable[[], Step]]
 
 
-def steps_of(snapshot: Snapshot, config: Config, saved: Judgement | None) -> dict[str, Callable[[], Step]]:
-    """Views that `saved` holds are read from it. The others are evaluated with `config`."""
-    steps: dict[str, Callable[[], Step]] = {
-        **{name: partial(_script, sql, f"The view {name}") for name, sql in config.rulebook.views.items()},
-        "stored_catalog": lambda: Step(
-            f"create table stored_catalog as {relations.stored_catalog(snapshot)}", "Reading the catalog"
-        ),
-        "rule_findings": lambda: _script(
-            f"create view rule_findings as {relations.all_findings(config)}", "The rules' columns"
-        ),
-        "is_enabled": lambda: Step(
-            f"create macro is_enabled(rule, dataset, camera) as {relations.rule_switches(config)}", "The switches"
-        ),
+def steps_of(snapshot: Snapshot, configs: Configs, saved: Mapping[str, str], bystanders: Collection[str]) -> Steps:
+    """`saved` has the files of the views that are read, not evaluated. A command was not given `bystanders`."""
+    macros = Macros(configs)
+    steps: Steps = {name: partial(_script, sql, f"The view {name}") for name, sql in Rulebook().views.items()}
+    made: dict[str, tuple[str, Callable[[], str]]] = {
+        **{f"stored_{name}": ("view", partial(relations.stored_table, snapshot, name)) for name in TABLES},
+        "stored_catalog": ("table", partial(relations.stored_catalog, snapshot)),
+        "stored_failures": ("view", partial(relations.stored_failures, snapshot)),
+        "stored_exceptions": ("view", partial(relations.stored_exceptions, snapshot)),
+        "stored_stand_ins": ("view", partial(relations.stored_stand_ins, snapshot)),
+        "stored_gaps": ("view", partial(relations.stored_gaps, snapshot, partial(_columns_by_rule, macros))),
+        "rules": ("table", macros.rule_rows),
+        "waivers": ("view", macros.waiver_rows),
+        "is_enabled(rule, dataset, camera)": ("macro", macros.is_enabled),
+        "is_ignored(dataset, camera)": ("macro", macros.is_ignored),
+        "is_reference(dataset)": ("macro", macros.is_reference),
     }
-    views: dict[str, Callable[[], str]] = {
-        **{f"stored_{name}": partial(relations.stored_table, snapshot, name) for name in TABLES},
-        "stored_failures": partial(relations.stored_failures, snapshot),
-        "unusual_records": partial(relations.unusual_records, snapshot),
-        "rules": partial(relations.rules, config),
-        "waivers": partial(relations.waivers, config),
-    }
-    if saved:
-        views |= {name: partial(relations.saved_view, snapshot, saved.path(name)) for name in saved.views}
-    steps |= {name: partial(_view, name, body) for name, body in views.items()}
-    for rule in config.rulebook.rules.values():
-        steps[f"rule_{rule.identifier}"] = partial(_rule, config, rule)
-        steps[f"{rule.identifier}."] = partial(Step, f'create schema "{rule.identifier}"', f"The rule {rule.path}")
-        steps |= {f"{rule.identifier}.{name}": partial(_setting, config, rule, name) for name in rule.settings}
+    steps |= {name.partition("(")[0]: partial(_creation, kind, name, body) for name, (kind, body) in made.items()}
+    tables = []
+    for forms in macros.rules.values():
+        for place, (rule, datasets) in enumerate(forms):
+            schema, table = rule.identifier, f"rule_{rule.identifier}" + (f"__{place}" if place else "")
+            tables.append((rule.name, table))
+            steps[table] = partial(_rule, macros, rule, table, datasets, bystanders)
+            steps[f"{schema}."] = partial(Step, f'create schema "{schema}"', f"The rule {rule.path}")
+            steps |= {f"{schema}.{name}": partial(_setting, macros, rule, name) for name in rule.settings}
+    steps["rule_findings"] = partial(_all_findings, tables)
+    for name, files in saved.items():
+        steps[name] = partial(_creation, "view", name, partial(relations.saved_view, snapshot, files))
     return steps
 
 
 def _script(sql: str, what: str) -> Step:
-    return Step(re.sub(r"^create ", "create or replace ", sql, count=1, flags=re.MULTILINE), what, names_in(sql))
+    return Step(sql.replace("\ncreate ", "\ncreate or replace ", 1), what, reads_of_file(sql).names)
 
 
-def _view(name: str, body: Callable[[], str]) -> Step:
-    return Step(f"create view {name} as {body()}", f"The view {name}")
+def _creation(kind: str, name: str, body: Callable[[], str]) -> Step:
+    return Step(f"create or replace {kind} {name} as {body()}", f"The {kind} {name}")
 
 
-def _rule(config: Config, rule: Rule) -> Step:
-    body = relations.rule_findings(config, rule)
-    needs = names_in(rule.sql if rule.sql in body else "", is_users=not rule.path.startswith(str(QUERIES)))
-    return Step(f"create or replace table rule_{rule.identifier} as {body}", f"The rule {rule.path}", needs)
+def _rule(macros: Macros, rule: Rule, table: str, datasets: list[str], bystanders: Collection[str]) -> Step:
+    creation, what = f"create or replace table {table} as", f"The rule {rule.path}"
+    if (enabled := macros.enabled(rule)) == "false":
+        return Step(f"{creation} {no_rows(FINDING_COLUMNS)}", what)
+    # Columns beyond those of a finding stay, for queries.
+    sql = f"{creation} select * from ({no_rows(FINDING_COLUMNS)} union all by name (\n{rule.sql}\n)) where {enabled}"
+    needs = reads_of_file(rule.sql).names
+    if rule.is_built_in:
+        return Step(sql, what, needs)
+    # One dataset's broken rule stops no command on another, and lets none of its own episodes pass.
+    message = literal(f"The rule {rule.path} failed. `rayqc judge` on this dataset says why.")
+    instead = f"""{creation} {no_rows(FINDING_COLUMNS)} union all by name
+        select dataset, episode_index, 'unmeasured' as kind, 'medium' as severity, {message} as message
+        from episodes where {among(datasets)}"""
+    sql += f" and if({among(datasets)}, {_IS_GRADED}, false)"
+    return Step(sql, what, needs | {"episodes"}, instead if set(datasets) <= set(bystanders) else None)
 
 
-def _setting(config: Config, rule: Rule, name: str) -> Step:
+def _setting(macros: Macros, rule: Rule, name: str) -> Step:
     macro = f'"{rule.identifier}"."{name}"(dataset, camera := null)'
-    sql = f"create or replace macro {macro} as {relations.setting(config, rule, name)}"
+    sql = f"create or replace macro {macro} as {macros.setting(rule.name, name)}"
     return Step(sql, f"The setting {rule.name}.{name}", frozenset([f"{rule.identifier}."]))
+
+
+def _all_findings(tables: list[tuple[str, str]]) -> Step:
+    columns = ", ".join(FINDING_COLUMNS)
+    body = " union all ".join(f"select {literal(name)} as rule, {columns} from {table}" for name, table in tables)
+    needs = frozenset(table for _, table in tables)
+    return Step(f"create or replace view rule_findings as {body}", "The rules' columns", needs)
+
+
+def _columns_by_rule(macros: Macros) -> dict[str, set[str]]:
+    """The columns that each rule names, itself or through intermediate views. Staging views pass every column on."""
+    views = Rulebook().views
+
+    @cache
+    def columns_of(sql: str) -> set[str]:
+        reads = reads_of_file(sql)
+        below = (views[name] for name in reads.names if layers().get(name) == "intermediate")
+        return set(reads.columns).union(*map(columns_of, below))
+
+    return {name: set().union(*(columns_of(rule.sql) for rule, _ in forms)) for name, forms in macros.rules.items()}

@@ -10,9 +10,9 @@ from rayqc.datasets.model import Dataset
 from rayqc.datasets.signals.contract import Contract
 from rayqc.errors import RayqcError
 from rayqc.extras.configured import Extras
-from rayqc.lake.store import dataset_of, generation_of, partition, ranked_name
+from rayqc.lake.store import dataset_of, generation_of, partition, ranked_name, reading_again
 from rayqc.storage.location import Location
-from rayqc.storage.tables import parquet_bytes, to_table
+from rayqc.storage.tables import from_table, parquet_bytes, to_table
 
 CATALOG = "catalog"
 
@@ -33,15 +33,23 @@ class SourceFile(Struct, gc=False):
     holds_rows: bool
 
 
+class StandIn(Struct, gc=False):
+    """A clip's records under earlier settings. They count until all of its present ones are stored."""
+
+    clip_id: int
+    keys: list[int]
+    earlier_clip_id: int
+    earlier_keys: list[int]
+
+
 class CatalogRow(Struct):
     declared: Dataset
     contract: Contract
     extras: Extras
     measured_with: str
     """A hash of the settings that measuring depends on."""
-    selected_cameras: list[str]
     records: list[PlannedRecord]
-    absent_paths: list[str]
+    stand_ins: list[StandIn]
     root: str
     files: list[SourceFile]
 
@@ -53,7 +61,7 @@ class Catalog(NamedTuple):
     source: str
     measured_with: str
     keys: set[int]
-    absent_paths: set[str]
+    stand_ins: list[StandIn]
 
 
 def catalog_paths(lake: Location, dataset: str | None = None) -> dict[str, str]:
@@ -74,14 +82,26 @@ def write_catalog(lake: Location, row: CatalogRow) -> None:
         lake.delete(replaced)
 
 
-def read_catalog(lake: Location, path: str) -> Catalog:
-    columns = ["declared.source", "measured_with", "records.list.element.record_key", "absent_paths"]
+def read_columns(lake: Location, path: str, columns: list[str]) -> pa.Table:
     try:
-        table = pq.ParquetFile(pa.BufferReader(lake.read(path))).read(columns, use_threads=False)
+        return pq.ParquetFile(pa.BufferReader(lake.read(path))).read(columns, use_threads=False)
     except pa.ArrowException as error:
         raise RayqcError(f"{lake}/{path} is damaged. Delete it and run `rayqc check` on its dataset.") from error
-    declared, measured_with, records, absent_paths = (column.chunk(0) for column in table.columns)
-    keys = set(records.values.field(0).to_pylist())
-    return Catalog(
-        path, declared.field(0)[0].as_py(), measured_with[0].as_py(), keys, set(absent_paths.values.to_pylist())
+
+
+def read_catalog(lake: Location, path: str) -> Catalog:
+    table = read_columns(
+        lake, path, ["declared.source", "measured_with", "records.list.element.record_key", "stand_ins"]
     )
+    declared, measured_with, records, *stand_ins = (column.chunk(0) for column in table.columns)
+    return Catalog(
+        path,
+        declared.field(0)[0].as_py(),
+        measured_with[0].as_py(),
+        set(records.values.field(0).to_pylist()),
+        from_table(StandIn, stand_ins[0].values) if stand_ins else [],
+    )
+
+
+def current_catalog(lake: Location, dataset: str) -> Catalog:
+    return reading_again(lambda: read_catalog(lake, catalog_paths(lake, dataset)[dataset]))

@@ -1,10 +1,12 @@
 """Saved judgements: the results of the views, with the settings and rules that gave them."""
 
+from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from rayqc.config import Given
 from rayqc.storage.location import Location
 
 JUDGEMENTS = "judgements"
@@ -16,13 +18,15 @@ class Judgement(Struct):
     judgement_id: str
     rayqc_version: str
     views: list[str]
-    settings: dict[str, Any]
-    """The configuration as given, with --preset and --set applied."""
-    thresholds: dict[str, dict[str, Any]]
-    """Every rule's values, before any per-dataset or per-camera ones."""
     lake_fingerprint: str
     rules_hash: str
-    config_file_hash: str
+    configurations: dict[str, Given] = {}
+    """By dataset."""
+    thresholds: dict[str, dict[str, Any]] = {}
+    """For each dataset, every rule's values before any per-dataset or per-camera ones."""
+    has_failed_rule: bool = False
+    settings: dict[str, Any] | None = None
+    """In format 1, the configuration of the whole lake."""
 
     def path(self, view: str) -> str:
         return f"{_folder(self.judgement_id)}/{view}.parquet"
@@ -45,9 +49,9 @@ def latest_judgement(lake: Location) -> Judgement | None:
     return None
 
 
-def save_judgement(lake: Location, judgement: Judgement, contents: dict[str, bytes]) -> None:
-    for view, content in contents.items():
-        lake.write(judgement.path(view), content)
+def save_judgement(lake: Location, judgement: Judgement, files: dict[str, Path]) -> None:
+    for view, file in files.items():
+        lake.write(judgement.path(view), file.read_bytes())
     # The manifest is written last and deleted first: a judgement without one does not exist.
     lake.write(f"{_folder(judgement.judgement_id)}/{_MANIFEST}", msgspec.json.format(msgspec.json.encode(judgement)))
     for manifest in _manifests(lake)[:-_KEPT]:

@@ -1,6 +1,7 @@
 """What a run leaves beside its measurements: a manifest, and the records that it could not finish."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, Literal
 
 import msgspec
@@ -46,6 +47,8 @@ class Manifest(Struct):
     """Time that workers spent on records, added up."""
     failures: list[str] = []
     """The first few causes."""
+    tracebacks: list[str] = []
+    """Of the first few bugs that workers met."""
 
 
 def manifest_path(run_id: str) -> str:
@@ -54,6 +57,14 @@ def manifest_path(run_id: str) -> str:
 
 def write_manifest(lake: Location, manifest: Manifest) -> None:
     lake.write(manifest_path(manifest.run_id), msgspec.json.format(msgspec.json.encode(manifest)))
+
+
+def latest_manifest(lake: Location, dataset: str) -> Manifest | None:
+    for path in reversed(lake.list_files("runs")):
+        with suppress(msgspec.DecodeError):
+            if dataset in (manifest := msgspec.json.decode(lake.read(path), type=Manifest)).sources:
+                return manifest
+    return None
 
 
 def write_failures(lake: Location, dataset: str, failures: Sequence[Failure]) -> None:

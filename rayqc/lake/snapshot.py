@@ -4,9 +4,9 @@ from collections import defaultdict
 from hashlib import blake2b
 from typing import NamedTuple
 
-from rayqc.lake.catalog import catalog_paths, read_catalog
+from rayqc.lake.catalog import StandIn, catalog_paths, read_catalog
 from rayqc.lake.parts import Footer, read_footers
-from rayqc.lake.store import dataset_of, partition
+from rayqc.lake.store import dataset_of, generation_of, partition, table_of
 from rayqc.lake.tables import TABLES
 from rayqc.storage.listing import FileInfo
 from rayqc.storage.location import Location
@@ -31,33 +31,58 @@ class Snapshot:
             self.files |= lake.list_files(table if dataset is None else partition(table, dataset=dataset))
         # Catalogs are read after parts are listed: a part is never newer than the catalog that judges it.
         self.catalogs = {name: read_catalog(lake, path) for name, path in catalog_paths(lake, dataset).items()}
-        self.failure_paths = [path for path in self.files if path.startswith(f"{FAILURES}/")]
-        self.missing_keys = set().union(*(catalog.keys for catalog in self.catalogs.values()))
         self.errors: dict[int, str] = {}
         self.parts: dict[str, list[Part]] = defaultdict(list)
+        """By table, the highest ranking first."""
 
-        measured = {path: info for path, info in self.files.items() if not path.startswith(f"{FAILURES}/")}
-        for path, footer in reversed(read_footers(lake, measured).items()):
+        footers = read_footers(lake, {path: info for path, info in self.files.items() if table_of(path) != FAILURES})
+        self.stand_ins = self._standing_in(footers)
+        waiting = {key for clip in self.stand_ins for key in clip.keys}
+        self.missing_keys = set().union(*(catalog.keys for catalog in self.catalogs.values())) - waiting
+        self.missing_keys.update(key for clip in self.stand_ins for key in clip.earlier_keys)
+        for path in sorted(footers, key=lambda path: _rank(path, footers[path]), reverse=True):
+            footer = footers[path]
             keys = footer.all_keys
             live_keys = self.missing_keys.intersection(keys)
             self.missing_keys -= live_keys
             self.errors |= {key: error for key, error in footer.errors.items() if key in live_keys}
-            self.parts[path.partition("/")[0]].append(Part(path, footer, live_keys, len(live_keys) == len(keys)))
-        self.failure_paths = [
-            path
-            for path in self.failure_paths
-            if dataset_of(path) in self.catalogs
-            and not self.missing_keys.isdisjoint(self.catalogs[dataset_of(path)].keys)
-        ]
+            self.parts[table_of(path)].append(Part(path, footer, live_keys, len(live_keys) == len(keys)))
+        self.missing_keys |= waiting
+        lacking = {name for name, catalog in self.catalogs.items() if not self.missing_keys.isdisjoint(catalog.keys)}
+        self.failure_paths = [path for path in self.files if table_of(path) == FAILURES and dataset_of(path) in lacking]
+
+    def _standing_in(self, footers: dict[str, Footer]) -> list[StandIn]:
+        offered = [clip for catalog in self.catalogs.values() for clip in catalog.stand_ins]
+        stored = {key for footer in footers.values() for key in footer.all_keys} if offered else set()
+        return [clip for clip in offered if stored.issuperset(clip.earlier_keys) and not stored.issuperset(clip.keys)]
 
     @property
     def stored_keys(self) -> set[int]:
-        return set().union(*(part.live_keys for parts in self.parts.values() for part in parts))
+        """The records that need no measuring, whether or not a catalog asks for them now."""
+        return {
+            key
+            for name, parts in self.parts.items()
+            for part in parts
+            if TABLES[name].is_paid_for or set(part.footer.lacks) <= set(TABLES[name].optional_columns)
+            for key in part.footer.all_keys
+        }
+
+    @property
+    def gaps(self) -> dict[tuple[str, ...], set[int]]:
+        """The records that count though they lack columns, by those columns."""
+        gaps: dict[tuple[str, ...], set[int]] = defaultdict(set)
+        for part in (part for parts in self.parts.values() for part in parts if part.footer.lacks and part.live_keys):
+            gaps[tuple(part.footer.lacks)] |= part.live_keys
+        return gaps
 
     @property
     def fingerprint(self) -> str:
         """Equal for two snapshots that hold the same facts, however they are spread over parts."""
         paths = sorted(catalog.path for catalog in self.catalogs.values())
-        return blake2b(
-            repr((paths, sorted(self.missing_keys), self.failure_paths)).encode(), digest_size=12
-        ).hexdigest()
+        gaps = sorted((columns, sorted(keys)) for columns, keys in self.gaps.items())
+        facts = (paths, sorted(self.missing_keys), self.failure_paths, self.stand_ins, gaps)
+        return blake2b(repr(facts).encode(), digest_size=12).hexdigest()
+
+
+def _rank(path: str, footer: Footer) -> tuple[object, ...]:
+    return path.rpartition("/")[0], -len(footer.lacks), generation_of(path), path

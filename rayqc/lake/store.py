@@ -14,7 +14,7 @@ import msgspec
 from rayqc.errors import RayqcError
 from rayqc.storage.location import Location
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DEFAULT_LAKE = "rayqc-lake"
 MARKER = "lake.json"
 
@@ -27,23 +27,11 @@ class _Marker(msgspec.Struct):
     format_version: int
 
 
-def open_store(where: str | os.PathLike[str], *, create: bool = False) -> Location:
-    lake = Location(where)
-    with suppress(FileNotFoundError):
-        if lake.file_info() is None:
-            _check_format(lake)
-            return lake
-    if not create:
-        raise RayqcError(f"There is no lake at {lake}. Make one with `rayqc check SOURCE`, or name it with --lake.")
-    # A second look at the marker, because another run may be creating the same lake.
-    if (lake.file_info() or lake.list_files(depth=3)) and not lake.file_info(MARKER):
-        raise RayqcError(f"{lake} holds files and is not a lake. Give --lake a new or empty folder.")
-    lake.write(MARKER, msgspec.json.encode(_Marker(FORMAT_VERSION)))
-    return lake
-
-
-def _check_format(lake: Location) -> None:
+def format_of(lake: Location) -> int | None:
+    """None where there is no lake."""
     try:
+        if lake.file_info() is not None or lake.file_info(MARKER) is None:
+            return None
         version = msgspec.json.decode(lake.read(MARKER), type=_Marker).format_version
     except msgspec.DecodeError as error:
         raise RayqcError(f"{lake}/{MARKER} is damaged: {error}.") from error
@@ -51,10 +39,32 @@ def _check_format(lake: Location) -> None:
         raise RayqcError(
             f"{lake} has format version {version}, and this rayqc reads up to {FORMAT_VERSION}. Upgrade rayqc."
         )
+    return version
+
+
+def open_store(where: str | os.PathLike[str], *, create: bool = False) -> Location:
+    lake = Location(where)
+    if format_of(lake):
+        return lake
+    if not create:
+        raise RayqcError(f"There is no lake at {lake}. Make one with `rayqc check SOURCE`, or name it with --lake.")
+    # A second look at the marker, because another run may be creating the same lake.
+    if (lake.file_info() or lake.list_files(depth=3)) and not lake.file_info(MARKER):
+        raise RayqcError(f"{lake} holds files and is not a lake. Give --lake a new or empty folder.")
+    write_marker(lake)
+    return lake
+
+
+def write_marker(lake: Location) -> None:
+    lake.write(MARKER, msgspec.json.encode(_Marker(FORMAT_VERSION)))
 
 
 def partition(table: str, **values: str) -> str:
     return "/".join([table, *(f"{name}={quote(value, safe='')}" for name, value in values.items())])
+
+
+def table_of(path: str) -> str:
+    return path.partition("/")[0]
 
 
 def dataset_of(path: str) -> str:
@@ -67,7 +77,7 @@ def ranked_name(generation: int, content: bytes) -> str:
 
 
 def generation_of(path: str) -> int:
-    digits = path.rpartition("/")[2].partition("-")[0]
+    digits = path.rpartition("/")[2].lstrip("_").partition("-")[0]
     return int(digits) if digits.isdecimal() else 0
 
 

@@ -3,6 +3,8 @@
 Numba widens every integer operation to 64 bits, and a vector then holds 8 pixels instead of 32.
 """
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from numba import njit
@@ -11,8 +13,21 @@ from numba.extending import intrinsic
 # Float sums may be reordered, so that they vectorise. The seven metrics are sums of integers.
 _ANY_ORDER = {"reassoc", "nsz"}
 
+
+def cached(**options: Any) -> Callable[[Any], Any]:
+    """Compiles a kernel, and keeps it on disk if the installation or the user's cache folder can be written."""
+
+    def decorate(function: Any) -> Any:
+        kernel = njit(nogil=True, error_model="numpy", fastmath=_ANY_ORDER, **options)(function)
+        with suppress(RuntimeError):
+            kernel.enable_caching()
+        return kernel
+
+    return decorate
+
+
 # Without Numba's runtime a kernel cannot allocate, and slices cost no reference counting.
-compiled = njit(nogil=True, cache=True, error_model="numpy", fastmath=_ANY_ORDER, _nrt=False)
+compiled = cached(_nrt=False)
 inlined = njit(
     nogil=True, error_model="numpy", fastmath=_ANY_ORDER, _nrt=False, forceinline=True, no_cpython_wrapper=True
 )

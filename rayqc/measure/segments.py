@@ -11,13 +11,16 @@ Indexes = NDArray[np.int64]
 
 
 def first_where(is_true: NDArray[np.bool_], starts: Indexes) -> np.ma.MaskedArray:
-    """Each episode's first row for which it is true, masked where there is none."""
-    rows = np.minimum.reduceat(np.where(is_true, np.arange(len(is_true)), len(is_true)), starts[:-1])
-    return np.ma.masked_array(rows - starts[:-1], rows == len(is_true))
+    """Each episode's first row for which it is true, masked where there is none. Rows are the last axis."""
+    end = is_true.shape[-1]
+    rows = np.minimum.reduceat(np.where(is_true, np.arange(end, dtype=np.int32), end), starts[:-1], axis=-1)
+    return np.ma.masked_array(rows - starts[:-1], rows == end)
 
 
 def last_where(is_true: NDArray[np.bool_], starts: Indexes) -> np.ma.MaskedArray:
-    rows = np.maximum.reduceat(np.where(is_true, np.arange(len(is_true)), -1), starts[:-1])
+    rows = np.maximum.reduceat(
+        np.where(is_true, np.arange(is_true.shape[-1], dtype=np.int32), -1), starts[:-1], axis=-1
+    )
     return np.ma.masked_array(rows - starts[:-1], rows < 0)
 
 

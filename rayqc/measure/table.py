@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from rayqc.datasets.model import Clip, Source
 from rayqc.datasets.signals.contract import Contract
-from rayqc.measure.settings import Levels
+from rayqc.measure.settings import MeasureSettings
 from rayqc.storage.listing import FileInfo
 from rayqc.storage.tables import Float32
 
@@ -25,7 +25,7 @@ class Subject(Struct):
 
     source: Source
     contract: Contract
-    settings: Levels
+    settings: MeasureSettings
 
 
 class Record(Struct, gc=False):
@@ -74,12 +74,14 @@ class Table(NamedTuple):
     prepare: Callable[[Source, list[Any]], None] | None = None
     """Completes the records that must run with what takes work to find."""
     partitions: tuple[str, ...] = ("dataset",)
+    optional_columns: tuple[str, ...] = ()
+    """Older parts that lack only these are not worth measuring again. Rules that read them abstain there."""
     is_small: bool = True
     is_paid_for: bool = False
-    """Its records stay in the lake when no catalog asks for them, so that they are never bought twice."""
+    """Its records are never bought twice, even if their file changes and then comes back."""
 
     def key(self, source: Source, path: str, *parameters: object) -> int:
-        return key_of(self.name, self.version, source.dataset.name, path, source.files[path], *parameters)
+        return key_of(self.name, self.version, source.dataset.name, path, source.files[path].identity, *parameters)
 
 
 def key_of(*identity: object) -> int:

@@ -1,5 +1,6 @@
 """The answer of `check` and `judge`, as plain records."""
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any, Literal
@@ -7,11 +8,15 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from rayqc.config import Given
+from rayqc.judging.judgement import judging
 from rayqc.judging.relations import file_list, rows_of
 from rayqc.judging.session import Session
 from rayqc.lake.judgements import Judgement
 from rayqc.lake.runs import Manifest
+from rayqc.lake.store import reading_again
 from rayqc.outputs.terminal.contract import ContractRow, describe
+from rayqc.storage.location import Location
 
 STATUSES = ("PASS", "WARN", "UNKNOWN", "INCOMPLETE", "FAIL")
 FailOn = Literal["exclude", "review", "never"]
@@ -73,13 +78,15 @@ class Change(Struct):
     episode_index: int
     before: str
     after: str
+    rules: list[str]
+    """Those that count against it now and did not before, or the reverse."""
 
 
 class Audit(Struct):
     lake: str
     datasets: list[DatasetSummary] = []
     changes: list[Change] = []
-    """Statuses that differ from the judgement before."""
+    """Statuses that differ from the judgement before, also in datasets that were not asked about."""
     run: Manifest | None = None
     errors: list[str] = []
     """What kept planned work from being done."""
@@ -100,6 +107,26 @@ class Audit(Struct):
 class _Chosen(Struct):
     dataset: str
     episodes: list[int] | None
+
+
+def judge_lake(
+    lake: Location, givens: Mapping[str, Given], chosen: Mapping[str, set[int] | None], *, saves: bool = True
+) -> Audit:
+    """Judges the datasets in `givens` with that configuration, and the others with their own."""
+
+    def attempt() -> Audit:
+        with judging(lake, givens, saves=saves) as (session, previous):
+            return summarise(session, chosen, previous)
+
+    audit = reading_again(attempt)
+    for name in sorted({change.dataset for change in audit.changes} - givens.keys()):
+        changes = [change for change in audit.changes if change.dataset == name]
+        rules = ", ".join(sorted({rule for change in changes for rule in change.rules}))
+        logging.getLogger("rayqc").warning(
+            "Verdicts of %s changed too (%d, by %s): a rule compares datasets, or its judgement was stale.",
+            *(name, len(changes), rules or "the severity of a finding"),
+        )
+    return audit
 
 
 def summarise(session: Session, chosen: Mapping[str, set[int] | None], previous: Judgement | None) -> Audit:
@@ -168,7 +195,7 @@ _CAUSES = """
         arg_max(severity, weight) as severity,
         list_sort(list_distinct(list(episode_index))) as episodes,
         first(message order by weight desc, episode_index, start_frame, message) as example,
-        any_value(remedy) as remedy,
+        min(remedy) as remedy,
         list_sort(list_distinct(list(correction))) as corrections
     from shown
     where not is_waived
@@ -185,9 +212,14 @@ _SKIPPED = """
 """
 
 _CHANGES = """
-    select dataset, episode_index, earlier.status as before, chosen_verdicts.status as after
-    from chosen_verdicts
+    select
+        dataset, episode_index, earlier.status as before, present.status as after,
+        [
+            rule for rule in present.reasons || earlier.reasons
+            if rule not in present.reasons or rule not in earlier.reasons
+        ] as rules
+    from (from chosen_verdicts union all from verdicts where dataset not in (select dataset from chosen)) as present
     join read_parquet({before}, hive_partitioning = false) as earlier using (dataset, episode_index)
-    where earlier.status <> chosen_verdicts.status
+    where earlier.status <> present.status
     order by dataset, episode_index
 """

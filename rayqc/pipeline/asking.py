@@ -34,17 +34,19 @@ def ask_models(
         # An answer is paid for, so each episode is committed by itself.
         batches.append(Batch(group.dataset, group.root, group.folder, [record]))
     causes: dict[int, str] = {}
+    tracebacks: dict[int, str] = {}
     if batches:
         with closing(ThreadEngine(lake, settings.parallel_calls).run(batches, Progress(0, False))) as outcomes:
             for outcome in outcomes:
                 if outcome.fatal:
                     raise RayqcError(f"{outcome.fatal}.")
                 causes |= outcome.failures
+                tracebacks |= outcome.tracebacks
     manifest.model_calls += budget - endpoint.calls_left
     left = [record for undone in unstored(lake, [group]) for record in undone.records]
     manifest.records_stored += len(group.records) - len(left)
     failed = [record for record in left if record.key in causes]
-    record_failures(lake, [Batch(group.dataset, group.root, group.folder, failed)], causes, manifest)
+    record_failures(lake, [Batch(group.dataset, group.root, group.folder, failed)], causes, tracebacks, manifest)
     if len(left) > len(failed) and not failed:
         _log.warning(
             "%s: %s episodes are left to ask about after instruction.max_calls = %s. The same command goes on.",

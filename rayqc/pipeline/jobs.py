@@ -1,36 +1,47 @@
-"""Runs work whose result goes back to the driver, such as an export's files, on the engines that measure."""
+"""Runs jobs that write files, such as an export's, on the engines that measure."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from typing import Any
+
+import msgspec
+import numpy as np
 
 from rayqc.datasets.model import Source
 from rayqc.errors import RayqcError
 from rayqc.pipeline.nodes import expectations
 from rayqc.pipeline.plan import Batch
 from rayqc.pipeline.progress import Progress
-from rayqc.pipeline.run import Execution, start_engine
+from rayqc.pipeline.run import Execution, Run, only, start_engine
 from rayqc.pipeline.worker import Job
-from rayqc.storage import retries
 from rayqc.storage.location import Location
+
+_RECEIPTS = "receipts"
+
+
+def write_receipt(output: Location, job: Job, result: object) -> None:
+    """A job's last act: it says that the job is done, and what came of it."""
+    output.write(f"{_RECEIPTS}/{job.key}", msgspec.msgpack.encode(result, enc_hook=np.ndarray.tolist))
 
 
 def run_jobs(
     execution: Execution, output: Location, marker: str, source: Source, jobs: Sequence[Job]
-) -> dict[int, Any]:
-    """The results by key. Every node must see the file `marker` in `output`."""
-    batches = [Batch(source.dataset.name, source.root, "", [job]) for job in jobs]
-    results: dict[int, Any] = {}
-    causes = ["a worker was lost on every try"]
-    expected = expectations(("output folder", output.url, marker), batches)
-    with start_engine(execution, output, expected, batches) as engine:
-        for _ in retries.PAUSES_S:
-            with closing(engine.run(batches, Progress(0, is_shown=False))) as outcomes:
-                for outcome in outcomes:
-                    if outcome.fatal:
-                        raise RayqcError(outcome.fatal)
-                    results |= outcome.results
-                    causes += outcome.failures.values()
-            if not (batches := [batch for batch in batches if batch.records[0].key not in results]):
-                return results
-    raise RayqcError(f"Nothing was written: {causes[-1]}.")
+) -> dict[int, bytes]:
+    """Their receipts by key. Every node must see the file `marker` in `output`."""
+
+    def undone(groups: list[Batch]) -> list[Batch]:
+        written = output.list_files(_RECEIPTS)
+        return only(groups, lambda job: f"{_RECEIPTS}/{job.key}" not in written)
+
+    run = Run([Batch(source.dataset.name, source.root, "", [job]) for job in jobs], undone)
+    expected = expectations(("output folder", output.url, marker), run.undone)
+    with start_engine(execution, output, expected, run.undone) as engine:
+        run.to_the_end(engine, Progress(0, is_shown=False))
+    for job in (job for group in run.undone for job in group.records):
+        raise RayqcError(f"Nothing was written: {run.cause_of(job)}.\n{run.tracebacks.get(job.key, '')}".strip())
+    receipts = {job.key: output.read(f"{_RECEIPTS}/{job.key}") for job in jobs}
+    output.delete_folder(_RECEIPTS)
+    return receipts
+
+
+def read_receipt(receipt: bytes, kind: Any) -> Any:
+    return msgspec.msgpack.decode(receipt, type=kind, dec_hook=lambda _, values: np.array(values))

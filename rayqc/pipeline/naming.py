@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from rayqc.datasets.sources import default_name, find_source, identity
 from rayqc.errors import RayqcError, unknown_name
 from rayqc.judging.config import Config
-from rayqc.lake.catalog import catalog_paths, read_catalog
-from rayqc.lake.store import reading_again
+from rayqc.lake.catalog import catalog_paths, current_catalog
+from rayqc.lake.store import format_of
 from rayqc.storage.location import Location
 
 _LONGEST_NAME = 80
 
 
 def name_sources(
-    sources: Sequence[str | os.PathLike[str]], names: Sequence[str], config: Config
+    sources: Sequence[str | os.PathLike[str]], names: Sequence[str], config: Config, lake: Location
 ) -> dict[str, Location]:
     if not sources:
         for name in names:
@@ -44,14 +44,21 @@ def name_sources(
             raise RayqcError(
                 f"{name!r} cannot name a dataset. Give it a name of up to {_LONGEST_NAME} bytes with --dataset."
             )
+    for name, location in named.items():
+        if location.holds(lake):
+            raise RayqcError(
+                f"The lake {lake} would be inside {location}, which rayqc never writes to. Give another --lake."
+            )
+        if format_of(lake) and name not in names and name not in config.sources:
+            _refuse_replacing(lake, name, location)
     return named
 
 
-def refuse_replacing(lake: Location, name: str, location: Location) -> None:
+def _refuse_replacing(lake: Location, name: str, location: Location) -> None:
     """An unnamed source must not take over another's results. One that has only moved keeps its own."""
     paths = catalog_paths(lake, name)
     if name in paths:
-        earlier = Location(reading_again(lambda: read_catalog(lake, catalog_paths(lake, name)[name])).source)
+        earlier = Location(current_catalog(lake, name).source)
         has_moved = earlier.is_local and not os.path.exists(earlier.url)  # noqa: PTH110
         if identity(earlier.url) != identity(location.url) and not has_moved:
             raise _clash(name, earlier.url, location)

@@ -7,8 +7,6 @@ from math import sqrt
 from msgspec import Struct
 
 from rayqc.datasets.model import Source
-from rayqc.extras.configured import SubjectWithExtras
-from rayqc.lake.catalog import CatalogRow, PlannedRecord, SourceFile
 from rayqc.lake.store import partition
 from rayqc.lake.tables import TABLES
 from rayqc.measure.table import ClipRecord, Record, RowsRecord
@@ -31,40 +29,6 @@ class Batch(Struct):
     @property
     def cost_s(self) -> float:
         return sum(record.cost_s for record in self.records)
-
-
-def catalog_row(
-    subject: SubjectWithExtras, measured_with: str, records: Iterable[Record], cameras: list[str]
-) -> CatalogRow:
-    source = subject.source
-    planned = [
-        PlannedRecord(
-            record.key,
-            record.table,
-            record.path,
-            getattr(record, "clip_id", None),
-            record.clip.episode_index,
-            record.clip.camera,
-        )
-        if isinstance(record, ClipRecord)
-        else PlannedRecord(record.key, record.table, record.path)
-        for record in records
-    ]
-    named = {clip.path for clip in source.dataset.clips} | {episode.data_path for episode in source.dataset.episodes}
-    absent = sorted(path for path in named if path and path not in source.files)
-    data_files = set(source.data_files)
-    files = [SourceFile(path, info.size, info.version, path in data_files) for path, info in source.files.items()]
-    return CatalogRow(
-        source.dataset,
-        subject.contract,
-        subject.extras,
-        measured_with,
-        cameras,
-        planned,
-        absent,
-        source.root.url,
-        files,
-    )
 
 
 def group_records(source: Source, records: Iterable[Record], rows_root: Location) -> list[Batch]:

@@ -39,8 +39,11 @@ class Progress:
         if not self._is_shown or not frames:
             return
         with self._lock:
-            self._done += frames
             now = time.monotonic()
+            if not self._done:
+                # Waiting for Ray to start is no reason for a line in the log.
+                self._logged = now
+            self._done += frames
             if self._bar:
                 self._bar.update(self._task, completed=self._done, description=self._describe(now))
             elif now - self._logged >= _LOG_EVERY_S:

@@ -1,18 +1,18 @@
 """The Ray engine: Ray Data streams batches into a pool of actors, one core and one worker each."""
 
 import logging
-import pickle
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 
 from rayqc.errors import RayqcError
+from rayqc.pipeline.blocks import to_blocks
 from rayqc.pipeline.nodes import Expectations, check_nodes
 from rayqc.pipeline.plan import Batch
 from rayqc.pipeline.progress import Progress
 from rayqc.pipeline.ray_session import ray_session
-from rayqc.pipeline.tries import Tries
 from rayqc.pipeline.worker import Outcome
 from rayqc.storage.location import Location
+from rayqc.storage.tables import from_table
 
 # On a cluster, batches are sized for this many workers even before its nodes have joined.
 _EXPECTED_WORKERS = 32
@@ -28,42 +28,41 @@ class RayEngine:
         self._most_workers = most_workers
         self._actor_arguments = actor_arguments
 
-    def run(self, batches: list[Batch], progress: Progress) -> Generator[Outcome, None, None]:
+    def run(
+        self, batches: list[Batch], progress: Progress, *, is_retry: bool = False
+    ) -> Generator[Outcome, None, None]:
         import ray.data
 
         from rayqc.pipeline.actors import WorkerActor
 
         # One block a batch, put there by the driver: no upstream task competes with the actors for a core.
-        work = ray.data.from_items(
-            [{"batch": pickle.dumps(batch)} for batch in batches], override_num_blocks=len(batches)
-        )
+        work = ray.data.from_arrow(list(to_blocks(batches)))
         work.context.enable_progress_bars = False
         work.context.max_consecutive_actor_init_deaths = _ACTOR_START_FAILURES
         # A result that is lost with its node costs nothing: reconciliation asks the lake.
         work.context.max_errored_blocks = -1
         most = min(self._most_workers or len(batches), len(batches))
+        # A second batch hides the hand-over from one to the next, but is lost if the first kills the actor.
+        in_flight = 1 if is_retry else 2
         pool = ray.data.ActorPoolStrategy(
             min_size=1,
             initial_size=max(1, min(most, int(ray.cluster_resources().get("CPU", 0)))),
             max_size=most,
-            # The second hides the hand-over from one batch to the next.
-            max_tasks_in_flight_per_actor=2,
+            max_tasks_in_flight_per_actor=in_flight,
         )
         results = work.map_batches(
             WorkerActor,
-            fn_constructor_args=self._actor_arguments,
+            fn_constructor_args=(*self._actor_arguments, in_flight),
             batch_format="pyarrow",
             compute=pool,
+            batch_size=None,
             num_cpus=1,
         )
         try:
             for block in results.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
-                for row in block.to_pylist():
-                    for outcome in (
-                        [Outcome(fatal=row["complaint"])] if row["complaint"] else pickle.loads(row["outcome"])
-                    ):
-                        progress.advance(outcome.frames)
-                        yield outcome
+                for outcome in from_table(Outcome, block):
+                    progress.advance(outcome.frames)
+                    yield outcome
         except ray.exceptions.ObjectLostError:
             return
         except (ray.exceptions.RayError, ConnectionError) as error:
@@ -81,11 +80,7 @@ def ray_engine(
         for handler in logging.getLogger("ray.data").handlers:
             if type(handler).__name__ != "SessionFileHandler":
                 handler.setLevel(logging.CRITICAL)
-        beside_driver = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
-        tries = ray.remote(num_cpus=0, max_restarts=-1, max_task_retries=-1, label_selector=beside_driver)(
-            Tries
-        ).remote()
-        arguments = (lake.url, expected, tries, stall_s, environment)
+        arguments = (lake.url, expected, stall_s, environment)
         cpus = int(ray.cluster_resources().get("CPU", 0))
         is_private = bool(environment)
         if is_private:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct
 
-from rayqc.datasets.model import Dataset, Source
+from rayqc.datasets.model import Dataset, Source, names_camera
 from rayqc.errors import RayqcError, unknown_name
 from rayqc.measure.table import ClipRecord, Record
 
@@ -28,11 +28,6 @@ def parse_shard(shard: str) -> tuple[int, int]:
     if not match or int(match[1]) >= int(match[2]):
         raise RayqcError(f"--shard cannot read '{shard}'. Write I/N with I from 0 to N-1, such as 0/4.")
     return int(match[1]), int(match[2])
-
-
-def names_camera(name: str, key: str) -> bool:
-    """A camera goes by its full key or by the key's last parts."""
-    return key == name or key.endswith(f".{name}")
 
 
 class Selection(Struct):
@@ -86,9 +81,9 @@ class Selection(Struct):
         spans = [wanted for wanted in self.episodes if len(wanted) > 1]
         return {number for number in numbers if number in singles or any(number in span for span in spans)}
 
-    def records_of(self, source: Source, records: Iterable[Record]) -> list[Record]:
+    def records_of(self, source: Source, records: Iterable[Record], ignored: Collection[str]) -> list[Record]:
         dataset = source.dataset
-        episodes, cameras = self.episodes_of(dataset), set(self.cameras_of(dataset))
+        episodes, cameras = self.episodes_of(dataset), set(self.cameras_of(dataset)).difference(ignored)
         is_wanted: dict[str | None, bool] = {}
         for episode in dataset.episodes:
             is_wanted[episode.data_path] = is_wanted.get(episode.data_path, False) or episode.episode_index in episodes

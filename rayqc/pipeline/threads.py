@@ -23,7 +23,9 @@ class ThreadEngine:
         self.workers = workers or usable_cores()
         self._lake = lake
 
-    def run(self, batches: list[Batch], progress: Progress) -> Generator[Outcome, None, None]:
+    def run(
+        self, batches: list[Batch], progress: Progress, *, is_retry: bool = False
+    ) -> Generator[Outcome, None, None]:
         stopping = Event()
 
         def report(frames: int) -> None:

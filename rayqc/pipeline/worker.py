@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pkgutil import resolve_name
 from secrets import token_hex
+from traceback import format_exception
 from typing import Any
 
 import pyarrow as pa
@@ -20,14 +21,12 @@ from rayqc.storage.location import Location
 from rayqc.storage.reader import FileReader
 from rayqc.storage.tables import arrow_schema
 
-WORKER_LOST = "its worker died or hung on every try"
-
 
 class Job(Record, gc=False):
-    """A call whose result goes back to the driver and not into the lake. It may be run again."""
+    """Work that writes files of its own in the place of rows, as an export's does. It may be run again."""
 
-    function: Callable[..., Any]
-    arguments: tuple[Any, ...]
+    def perform(self, root: Location, output: Location) -> None:
+        raise NotImplementedError
 
 
 class Outcome(Struct):
@@ -36,22 +35,25 @@ class Outcome(Struct):
     ended_at: float = 0.0
     frames: int = 0
     failures: dict[int, str] = {}
-    results: dict[int, Any] = {}
+    """Why records were not done, by key."""
+    tracebacks: dict[int, str] = {}
+    """Of the failures that are bugs, which another try would only repeat."""
     fatal: str | None = None
     """Why no batch can succeed: the lake refuses writes, or the node cannot take part."""
+
+    def fail(self, record: Record, error: Exception) -> None:
+        """Neither the network's failure nor this program's is a fact about the data."""
+        if isinstance(error, StorageError):
+            self.failures[record.key] = str(error)
+        elif isinstance(error, FileNotFoundError | MemoryError):
+            self.failures[record.key] = f"{record.path}: {getattr(error, 'strerror', 'out of memory')}"
+        else:
+            self.failures[record.key] = f"{record.path} met a bug in rayqc: {error!r:.300}"
+            self.tracebacks[record.key] = "".join(format_exception(error))
 
 
 class StopError(Exception):
     """Raised from a worker's `report` to end its batch early. Finished records are still committed."""
-
-
-def _perform(job: Job) -> Outcome:
-    try:
-        return Outcome(results={job.key: job.function(*job.arguments)})
-    except StorageError as error:
-        return Outcome(failures={job.key: str(error)})
-    except (RayqcError, OSError) as error:
-        return Outcome(fatal=str(error))
 
 
 class Worker:
@@ -64,19 +66,32 @@ class Worker:
         self._open: tuple[object, FileReader, Any] | None = None
 
     def run(self, batch: Batch) -> Outcome:
-        if isinstance(batch.records[0], Job):
-            return _perform(batch.records[0])
-        table = TABLES[batch.records[0].table]
         outcome = Outcome(self._id, time.time())
+        (self._perform if isinstance(batch.records[0], Job) else self._commit)(batch, outcome)
+        outcome.ended_at = time.time()
+        return outcome
+
+    def _perform(self, batch: Batch, outcome: Outcome) -> None:
+        for job in batch.records:
+            assert isinstance(job, Job)
+            try:
+                job.perform(batch.root, self._lake)
+            except Exception as error:
+                if isinstance(error, RayqcError | OSError) and not isinstance(error, StorageError):
+                    outcome.fatal = str(error)
+                outcome.fail(job, error)
+
+    def _commit(self, batch: Batch, outcome: Outcome) -> None:
+        table = TABLES[batch.records[0].table]
         footer = Footer(table.version, {})
         tables = [arrow_schema(table.row).empty_table()]
-        failed_files: dict[str, str] = {}
+        unreachable: dict[str, StorageError] = {}
         with suppress(StopError, BudgetError):
             for record in batch.records:
                 self._report(0)
                 try:
-                    if record.path in failed_files:
-                        raise StorageError(failed_files[record.path])
+                    if record.path in unreachable:
+                        raise unreachable[record.path]
                     rows, damage = self._measure(batch.root, record)
                     tables.append(rows)
                     outcome.frames += len(rows) if record.stream else 0
@@ -85,9 +100,9 @@ class Worker:
                 except (StopError, BudgetError):
                     raise
                 except Exception as error:
-                    # Neither the network's failure nor this program's is a fact about the data.
-                    cause = str(error) if isinstance(error, StorageError) else f"{record.path}: {error!r:.300}"
-                    outcome.failures[record.key] = failed_files[record.path] = cause
+                    outcome.fail(record, error)
+                    if isinstance(error, StorageError):
+                        unreachable[record.path] = error
                     self.close()
                     continue
                 footer.keys.setdefault(record.path, []).append(record.key)
@@ -99,8 +114,6 @@ class Worker:
         except StorageError as error:
             outcome.failures |= dict.fromkeys(footer.all_keys, str(error))
             outcome.fatal = f"The lake cannot be written: {error}" if self._lake.is_local else None
-        outcome.ended_at = time.time()
-        return outcome
 
     def _measure(self, root: Location, record: Record) -> tuple[pa.Table, str | None]:
         make = resolve_name(TABLES[record.table].measurer)

@@ -1,4 +1,4 @@
-"""Lists files with an identity that changes when their content does."""
+"""Lists files, with what their file system tells of them."""
 
 import os
 import stat
@@ -12,14 +12,18 @@ from msgspec import Struct
 from rayqc.errors import RayqcError
 from rayqc.storage.limits import MAX_FILES
 
-# Content hashes first: S3 and Azure, the Hub, Google Cloud Storage; then modification times.
-_VERSION_FIELDS = ("ETag", "etag", "blob_id", "generation", "mtime", "LastModified", "updated", "created")
+# S3 and Azure, the Hub, Google Cloud Storage.
+_VERSION_FIELDS = ("ETag", "etag", "blob_id", "generation")
+_TIME_FIELDS = ("mtime", "LastModified", "updated", "created")
 
 
 class FileInfo(Struct, frozen=True, gc=False):
     size: int
-    version: str
+    version: str = ""
+    """Changes with the content. A listing has it only if the store gives one; `datasets.identity` adds the rest."""
     is_denied: bool = False
+    stamp: str = ""
+    """The modification time; on a disk, then the change time, which no program can set back, and the inode."""
 
     @staticmethod
     def of_local(path: str) -> "FileInfo | None":
@@ -29,14 +33,23 @@ class FileInfo(Struct, frozen=True, gc=False):
             return None
         if not stat.S_ISREG(status.st_mode):
             return None
-        return FileInfo(status.st_size, str(status.st_mtime_ns), not os.access(path, os.R_OK))
+        stamp = f"{status.st_mtime_ns}/{status.st_ctime_ns}/{status.st_ino}"
+        return FileInfo(status.st_size, "", not os.access(path, os.R_OK), stamp)
 
     @staticmethod
     def of_remote(details: dict[str, Any]) -> "FileInfo | None":
         if details["type"] != "file":
             return None
-        version = next((details[name] for name in _VERSION_FIELDS if details.get(name)), "")
-        return FileInfo(details["size"] or 0, str(version))
+        version, stamp = (
+            next((str(details[name]) for name in names if details.get(name)), "")
+            for names in (_VERSION_FIELDS, _TIME_FIELDS)
+        )
+        return FileInfo(details["size"] or 0, version, stamp=stamp)
+
+    @property
+    def identity(self) -> dict[str, object]:
+        """What a record's key takes of its file."""
+        return {"size": self.size, "version": self.version, "is_denied": self.is_denied}
 
 
 def is_hidden(path: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 import pyarrow as pa
@@ -37,6 +37,8 @@ def _arrow_type(info: inspect.Type) -> pa.DataType:
             return _arrow_type(next(option for option in types if not isinstance(option, inspect.NoneType)))
         case inspect.ListType(item_type=item):
             return pa.list_(_arrow_type(item))
+        case inspect.DictType(key_type=key, value_type=value):
+            return pa.map_(_arrow_type(key), _arrow_type(value))
         case inspect.StructType(fields=fields):
             return pa.struct([(field.name, _arrow_type(field.type)) for field in fields])
     return _ARROW_TYPES[type(info)]
@@ -52,6 +54,10 @@ def sql_type(arrow_type: pa.DataType) -> str:
 
 def to_table(row_type: type, rows: Sequence[msgspec.Struct]) -> pa.Table:
     return pa.Table.from_pylist(msgspec.to_builtins(rows), arrow_schema(row_type))
+
+
+def from_table(row_type: Any, rows: pa.Table | pa.Array) -> list[Any]:
+    return msgspec.convert(rows.to_pylist(maps_as_pydicts="strict"), list[row_type])
 
 
 def parquet_bytes(table: pa.Table) -> bytes:

@@ -12,7 +12,7 @@ from tests.support.editing import EPISODES, edit_episodes, edit_json, edit_rows,
 from tests.support.helpers import rows
 from tests.support.mutations import LENGTHS, any_file, mutate
 
-CASES = int(os.environ.get("RAYQC_DAMAGE_CASES", "20"))
+CASES = int(os.environ.get("RAYQC_DAMAGE_CASES", "32"))
 ODD_VALUES = [
     None,
     -1,

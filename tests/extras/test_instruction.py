@@ -1,5 +1,5 @@
 import json
-from itertools import count, cycle, pairwise
+from itertools import count, pairwise
 from pathlib import Path
 
 import pytest
@@ -65,9 +65,9 @@ def test_the_budget_is_never_passed_and_the_next_run_goes_on(pristine):
         assert (rayqc.check(pristine).run.model_calls, len(server.requests)) == (2, 6)
 
 
-def test_an_unusable_answer_is_not_checked(pristine):
-    texts = cycle(["Sure! It does.", reply("maybe"), reply("unsure"), "", None, "{}"])
-    with chat_server(lambda request: next(texts)) as server:
+@pytest.mark.parametrize("text", ["Sure! It does.", reply("maybe"), reply("unsure"), "", None, "{}"])
+def test_an_unusable_answer_is_not_checked(pristine, text):
+    with chat_server(lambda request: text) as server:
         configure(server, ["first", "second"])
         assert statuses(rayqc.check(pristine)) == ["PASS"] * 3
         assert len(server.requests) == 6

@@ -12,7 +12,7 @@ import rayqc
 from rayqc.extras import installed
 from tests.support.arm import POSE_NAMES, Simulation, configure, joint_path, write_dataset, write_urdf
 from tests.support.editing import DATA, edit_table
-from tests.support.helpers import cli, column, faults, measure_only, rows, statuses
+from tests.support.helpers import cli, column, faults, rows, statuses
 
 FK = "rule = 'fk-mismatch'"
 
@@ -71,8 +71,7 @@ def test_a_convention_is_named_once_and_its_correction_can_be_pasted(urdf, takes
     for summary in audit.datasets:
         configure(urdf)
         assert len(paste_corrections(summary)) == 1
-        measure_only(summary.dataset)
-    rayqc.judge()
+        rayqc.check(summary.dataset)
     assert faults() == []
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import rayqc
 from rayqc.lake import tidy
-from tests.support.helpers import LEFT, METRICS, TOP, column, measure_only, measurements, rows, statuses, video_of
+from tests.support.helpers import LEFT, METRICS, TOP, column, measurements, rows, statuses, video_of
 
 LAKE = Path("rayqc-lake")
 
@@ -30,7 +30,7 @@ def test_plain_duckdb_and_pandas_read_the_lake(robot):
 
 
 def test_a_run_leaves_a_manifest(robot):
-    measure_only(robot, episodes="0-1", settings=["blur.max_lap_var=1"])
+    rayqc.check(robot, episodes="0-1", settings=["blur.max_lap_var=1"])
     manifest = json.loads(next((LAKE / "runs").iterdir()).read_text())
     assert manifest["sources"] == {"robot": str(robot)}
     assert (manifest["episodes"], manifest["state"], manifest["frames_decoded"]) == ("0-1", "complete", 192)
@@ -51,8 +51,8 @@ def test_judging_again_needs_no_video(robot):
 
 
 def test_a_rerun_decodes_only_what_changed(robot):
-    assert measure_only(robot, workers=1).frames_decoded == 288
-    assert measure_only(robot, workers=2).frames_decoded == 0
+    assert rayqc.check(robot, workers=1).run.frames_decoded == 288
+    assert rayqc.check(robot, workers=2).run.frames_decoded == 0
     shutil.copy(video_of(robot, LEFT), video_of(robot, TOP))
     assert rayqc.check(robot).run.frames_decoded == 144
     assert column("select count(distinct (episode_index, frame_index, lap_var)) from frame_metrics") == [144]
@@ -60,7 +60,7 @@ def test_a_rerun_decodes_only_what_changed(robot):
 
 
 def test_a_deleted_file_leaves_the_views_and_costs_nothing_if_it_returns(robot, tmp_path):
-    measure_only(robot)
+    rayqc.check(robot)
     video_of(robot).rename(tmp_path / "away.mp4")
     assert statuses(rayqc.check(robot)) == ["UNKNOWN"] * 3
     assert column("select distinct camera from frame_metrics") == [LEFT]
@@ -70,25 +70,25 @@ def test_a_deleted_file_leaves_the_views_and_costs_nothing_if_it_returns(robot, 
 
 
 def test_work_done_twice_never_doubles_a_row(robot, tmp_path):
-    measure_only(robot, lake="other", episodes=[1])
-    measure_only(robot)
+    rayqc.check(robot, lake="other", episodes=[1])
+    rayqc.check(robot)
     expected = measurements()
     shutil.copytree(tmp_path / "other" / "frames", LAKE / "frames", dirs_exist_ok=True)
     assert plain_count() > 288
     assert measurements() == expected
-    measure_only(robot)
+    rayqc.check(robot)
     assert (measurements(), plain_count()) == (expected, 288)
 
 
 def test_small_parts_are_merged(robot, monkeypatch):
     monkeypatch.setattr(tidy, "_MERGE_FROM_PARTS", 2)
-    measure_only(robot, cameras="top")
+    rayqc.check(robot, cameras="top")
     assert statuses(rayqc.check(robot)) == ["PASS"] * 3
     assert len(list((LAKE / "containers").rglob("*.parquet"))) == 1
 
 
 def test_a_damaged_part_is_measured_again(robot):
-    measure_only(robot)
+    rayqc.check(robot)
     expected = measurements()
     next((LAKE / "frames").rglob("*.parquet")).write_bytes(b"PAR1")
     assert "UNKNOWN" in statuses(rayqc.judge())
@@ -97,7 +97,7 @@ def test_a_damaged_part_is_measured_again(robot):
 
 
 def test_a_column_that_an_older_lake_lacks_reads_as_null(robot):
-    measure_only(robot)
+    rayqc.check(robot)
     for path in (LAKE / "frames").rglob("*.parquet"):
         pq.write_table(pq.ParquetFile(path).read().drop_columns(["gray_step"]), path)
     assert rows("select count(*), count(gray_step) from frame_metrics") == [(288, 0)]
@@ -121,9 +121,13 @@ def test_selected_episodes_add_up_over_runs(robot):
     assert column("select status from verdicts") == ["PASS"] * 3
 
 
-def test_an_unselected_camera_changes_no_status(robot):
+def test_a_camera_that_the_configuration_ignores_changes_no_status_and_is_not_exported(robot):
     video_of(robot).unlink()
-    assert statuses(rayqc.check(robot, cameras="left")) == ["PASS"] * 3
+    Path("rayqc.toml").write_text("[cameras.top]\nignored = true")
+    assert statuses(rayqc.check(robot)) == ["PASS"] * 3
+    rayqc.export("dataset", "clean")
+    assert [folder.name for folder in Path("clean/videos").iterdir()] == [LEFT]
+    assert TOP not in Path("clean/meta/info.json").read_text()
 
 
 def test_datasets_share_a_lake_until_one_is_removed(robot, tmp_path):
@@ -139,16 +143,16 @@ def test_datasets_share_a_lake_until_one_is_removed(robot, tmp_path):
 def test_two_sources_with_one_name_are_refused(robot, pristine):
     with pytest.raises(rayqc.RayqcError, match=r"\[datasets\."):
         rayqc.check(robot, pristine)
-    measure_only(robot)
+    rayqc.check(robot)
     with pytest.raises(rayqc.RayqcError, match="both named 'robot'"):
         rayqc.check(pristine)
     assert rayqc.check(pristine, dataset="pristine").datasets[0].dataset == "pristine"
 
 
 def test_a_moved_source_keeps_its_results(robot, tmp_path):
-    measure_only(robot)
+    rayqc.check(robot)
     (tmp_path / "disk").mkdir()
-    assert measure_only(robot.rename(tmp_path / "disk" / "robot")).frames_decoded == 0
+    assert rayqc.check(robot.rename(tmp_path / "disk" / "robot")).run.frames_decoded == 0
 
 
 def test_odd_names_stay_text(robot, tmp_path):
@@ -173,7 +177,7 @@ def test_nothing_is_written_where_it_does_not_belong(robot, tmp_path):
 
 
 def test_a_newer_format_is_refused(robot):
-    measure_only(robot)
+    rayqc.check(robot)
     (LAKE / "lake.json").write_text('{"format_version": 99}')
     with pytest.raises(rayqc.RayqcError, match="Upgrade rayqc"):
         rayqc.judge()

@@ -11,7 +11,7 @@ import pytest
 import rayqc
 from rayqc.calibration.demo.dataset import generate
 from tests.conftest import REAL_DATA
-from tests.support.chaos import assert_same, audit_with_a_kill, contents
+from tests.support.chaos import VICTIMS, assert_same, audit_with_a_kill, contents
 from tests.support.sandbox import wait_until
 from tests.support.services import HEAD, SECRET_KEY, services
 
@@ -47,7 +47,7 @@ def test_a_submitted_job_on_s3_equals_a_local_run(cluster, source, calm_lake):
     job = cluster.run([ROOT / "jobs/submit.sh", f"s3://bucket/{source.name}", "s3://bucket/lake"])
     assert job.code == 0, job.out + job.err
     assert "ray engine" in job.out
-    for view in ("frame_metrics", "findings", "verdicts"):
+    for view in ("frame_metrics", "findings", "verdicts", "coverage"):
         query = f"select columns(lambda name: name <> 'clip_id') from {view} order by all"
         assert cluster.rayqc("sql", query, "--lake", "s3://bucket/lake", "--output", "s3.parquet").code == 0
         rayqc.open_lake(calm_lake).write(query, "local.parquet")
@@ -78,8 +78,7 @@ def test_wrong_credentials_get_a_message(cluster, source):
     assert "Traceback" not in result.err
 
 
-# A node takes its worker with it. `python -m benchmarks.chaos` kills each of the three many times.
-@pytest.mark.parametrize("victim", ["node", "driver"])
+@pytest.mark.parametrize("victim", VICTIMS)
 def test_a_kill_loses_and_doubles_nothing(cluster, source, calm_lake, tmp_path, victim):
     assert audit_with_a_kill(cluster, source, tmp_path / "lake", victim, random.Random(victim), within_s=1)
     assert_same(tmp_path / "lake", contents(calm_lake))

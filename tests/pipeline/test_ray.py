@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.helpers import command, measure_only, measurements, run
+import rayqc
+from tests.support.helpers import command, measurements, run
 from tests.support.sandbox import sealed_network
 
 
@@ -20,8 +21,7 @@ def test_ray_on_one_cpu_writes_what_threads_write_and_stays_at_home(pristine, tm
     with sealed_network(with_route=True) as inside:
         audit = command("check", pristine, "--engine", "ray", "--workers", "1", "--format", "json")
         result = run([*inside.prefix, *trace, *audit], env=environment | {"HOME": str(home)})
-    assert result.code == 0
-    assert [line for line in result.err.splitlines() if not line.startswith("Measuring: ")] == []
+    assert (result.code, result.err) == (0, "")
     assert json.loads(result.out)["run"]["engine"] == "ray"
 
     addresses = set(re.findall(r'inet_(?:addr\(|pton\(AF_INET6, )"([^"]+)"', Path("calls.txt").read_text()))
@@ -29,5 +29,5 @@ def test_ray_on_one_cpu_writes_what_threads_write_and_stays_at_home(pristine, tm
     assert addresses <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
     assert list(home.iterdir()) == []
 
-    measure_only(pristine, lake="threads", engine="local")
+    rayqc.check(pristine, lake="threads", engine="local")
     assert measurements() == measurements("threads")

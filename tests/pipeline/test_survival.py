@@ -99,6 +99,8 @@ def test_shards_add_up_and_judge_names_what_is_missing(tmp_path):
 
 def test_a_file_that_kills_or_hangs_its_worker_is_set_aside_on_a_node_that_joins_late(tmp_path):
     source = generate(tmp_path / "robot", [20, 20], size=SMALL)
+    # The kernels must be compiled by then: that takes longer than this test lets a worker be silent.
+    rayqc.check(source, lake="warm")
     faulty = {"PYTHONPATH": str(ROOT / "tests/support/faulty_site"), "DIES_ON": LEFT, "HANGS_ON": RIGHT}
     with services() as cluster:
         cluster.start_head()

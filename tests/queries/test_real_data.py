@@ -3,13 +3,14 @@
 import pytest
 
 import rayqc
+from benchmarks.datasets import NAMES
 from tests.support.helpers import column, faults, rows
 
 
 @pytest.fixture(scope="module")
 def lake(real, tmp_path_factory):
     path = tmp_path_factory.mktemp("real") / "lake"
-    rayqc.check(*sorted(real.glob("*-v[23]*")), lake=path, engine="local")
+    rayqc.check(*(real / name for name in NAMES), lake=path, engine="local")
     return path
 
 

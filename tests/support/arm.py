@@ -1,7 +1,6 @@
 """A six-joint arm whose poses, pictures and masks come from MuJoCo, which shares no code with rayqc."""
 
 import os
-from contextlib import closing
 from pathlib import Path
 
 import cv2
@@ -15,7 +14,7 @@ from rayqc.datasets.lerobot import statistics, writer
 from rayqc.datasets.video.encoding import ENCODINGS, VideoJoiner
 from tests.support.helpers import TOP
 
-os.environ.setdefault("MUJOCO_GL", "osmesa")
+os.environ.setdefault("MUJOCO_GL", "disable")
 
 FPS, SIZE, FOCAL = 10, (480, 360), 420
 CAMERA = [0.75, -0.55, 0.6, -108, 0, 45]
@@ -87,17 +86,19 @@ class Simulation:
         return np.array([np.r_[(tip := self._move(joints).body("link6")).xpos, tip.xquat] for joints in path])
 
     def film(self, path, mask_every):
-        """Each picture, and for some the robot's mask."""
-        with closing(self.mujoco.Renderer(self.model, *SIZE[::-1])) as renderer:
-            for row, joints in enumerate(path):
-                renderer.update_scene(self._move(joints), camera=0)
-                picture, mask = np.ascontiguousarray(renderer.render()[..., ::-1]), None
-                if row % mask_every == 0:
-                    renderer.enable_segmentation_rendering()
-                    shapes = renderer.render()[..., 0]
-                    renderer.disable_segmentation_rendering()
-                    mask = np.uint8(255) * ((shapes >= 0) & (self.model.geom_group[shapes] == 1))
-                yield picture, mask
+        """Each picture, and for some the robot's mask. Rays are cast one a pixel, which needs no OpenGL."""
+        x, y = np.meshgrid(*(np.arange(side) - side / 2 + 0.5 for side in SIZE))
+        rays = np.dstack([x, -y, np.full_like(x, -FOCAL)]).reshape(-1, 3)
+        shapes, distances = np.empty(len(rays), np.int32), np.empty(len(rays))
+        for row, joints in enumerate(path):
+            data = self._move(joints)
+            directions = (rays @ data.cam_xmat[0].reshape(3, 3).T).reshape(-1) / FOCAL
+            arguments = (None, True, -1, shapes, distances, None, len(rays), 10)
+            self.mujoco.mj_multiRay(self.model, data, data.cam_xpos[0], directions, *arguments)
+            seen = shapes.reshape(SIZE[::-1])
+            picture = np.uint8(200 * self.model.geom_rgba[seen, 2::-1] * (seen >= 0)[..., None])
+            mask = np.uint8(255) * ((seen >= 0) & (self.model.geom_group[seen] == 1))
+            yield picture, None if row % mask_every else mask
 
 
 def write_dataset(root, takes, pose_names=POSE_NAMES, films=None):

@@ -2,9 +2,11 @@
 
 import shutil
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from rayqc.datasets.video.encoding import ENCODINGS, VideoJoiner
 from tests.support.editing import (
     DATA,
     EPISODES,
@@ -18,6 +20,7 @@ from tests.support.editing import (
     edit_rows,
     edit_table,
     marked,
+    marked_pictures,
     refilm,
     retime,
     split_off,
@@ -205,3 +208,31 @@ def stale_quantile(root):
 @breakage
 def zero_image_std(root):
     edit_json(root / "meta/stats.json", lambda stats: stats[LEFT].update(std=[[[0.0]]] * 3))
+
+
+@breakage
+def one_wrong_row_range(root):
+    edit_episodes(root, lambda row: row | {"dataset_from_index": 13, "dataset_to_index": 23}, episode=1)
+
+
+@breakage
+def one_null_row_range(root):
+    edit_episodes(root, lambda row: row | {"dataset_from_index": None}, episode=1)
+
+
+@breakage
+def every_row_range_starts_at_zero(root):
+    edit_episodes(root, lambda row: row | {"dataset_from_index": 0, "dataset_to_index": 10})
+
+
+@breakage
+def one_null_video_pointer(root):
+    edit_episodes(root, lambda row: row | {f"videos/{LEFT}/file_index": None}, episode=1)
+
+
+@breakage
+def picture_size_changes(root):
+    with VideoJoiner(video_of(root, LEFT), 30) as video:
+        for episode, step in enumerate((1, 2, 1)):
+            pictures = [np.ascontiguousarray(each[::step, ::step]) for each in marked_pictures(episode, TEN)]
+            video.append_pictures(pictures, ENCODINGS["av1"])

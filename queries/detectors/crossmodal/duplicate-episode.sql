@@ -5,8 +5,8 @@ Each episode keeps a few marks: hashes of its rows in motion, and of where its p
 encoding leaves alone. A copy shares many marks at one offset, even when trimmed; another take of the task
 shares none. Episodes meet only through a shared mark, so no pairs are compared.
 
-Within a dataset, the lowest episode index is kept and the others are excluded. Across datasets it is a note,
-as an export beside its source gives.
+Within a dataset, the copy with the best verdict is kept, or of equal ones the lowest episode index, and the
+others are excluded. Across datasets it is a note, as an export beside its source gives.
 """
 remedy = "Exclude the copy. It weighs twice in training, and may leak into a test split."
 needs = "nothing"
@@ -91,6 +91,26 @@ copies as (
     where (own.dataset, own.episode_index) <> (other.dataset, other.episode_index)
         -- Two episodes that only meet at their ends are neighbours with a wrong boundary.
         and coalesce(least(own.length, other.length + offset_rows) - greatest(offset_rows, 0) >= least(own.length, other.length) / 2, true)
+),
+
+alike as (
+    select * from copies
+    where share >= if(variant = 'footage', duplicate_episode.min_footage_share(dataset), duplicate_episode.min_trajectory_share(dataset))
+    qualify row_number() over (
+        partition by dataset, episode_index, dataset = original_dataset order by original_dataset, original_episode, variant desc, camera
+    ) = 1
+),
+
+both_ways as (
+    select
+        dataset, episode_index, camera, variant, original_dataset as other_dataset, original_episode as other_episode, offset_rows,
+        if(dataset = original_dataset, original_episode, null) as twin_group
+    from alike
+    union all
+    select dataset, original_episode, camera, variant, dataset, episode_index, -offset_rows, original_episode
+    from alike
+    where dataset = original_dataset
+    qualify row_number() over (partition by dataset, original_episode order by episode_index) = 1
 )
 
 select
@@ -98,14 +118,11 @@ select
     episode_index,
     camera,
     variant,
-    if(dataset = original_dataset, 'high', 'info') as severity,
+    twin_group,
+    if(dataset = other_dataset, 'high', 'info') as severity,
     format(
         'Its {} is that of episode {}{}{}.',
-        variant, original_episode, if(dataset = original_dataset, '', ' of ' || original_dataset),
+        variant, other_episode, if(dataset = other_dataset, '', ' of ' || other_dataset),
         if(offset_rows = 0, '', format(', shifted by {} rows', offset_rows))
     ) as message
-from copies
-where share >= if(variant = 'footage', duplicate_episode.min_footage_share(dataset), duplicate_episode.min_trajectory_share(dataset))
-qualify row_number() over (
-    partition by dataset, episode_index, dataset = original_dataset order by original_dataset, original_episode, variant desc, camera
-) = 1
+from both_ways

@@ -2,10 +2,11 @@
 summary = "Several takes were probably saved as one episode."
 explanation = """
 Several joints and the picture leap at the same row, as they do when the robot and the scene are reset between
-takes. Without video, it takes most of the moving joints.
+takes. Without video, it takes four joints.
 """
 remedy = "Split the episode at the rows that are given, or exclude it."
 needs = "signals"
+explained_by = ["state-stuck"]
 
 [settings]
 min_share = { default = 0.1, help = "Least step of a joint, as a share of its span in the episode." }
@@ -48,7 +49,3 @@ select
 from leaps
 left join cuts using (dataset, episode_index, row)
 where coalesce(is_cut, joints >= 4)
-    and not exists (
-        select * from rule_state_stuck as stuck
-        where stuck.dataset = leaps.dataset and stuck.episode_index = leaps.episode_index and abs(stuck.end_frame - leaps.row) <= 1
-    )

@@ -34,4 +34,4 @@ select dataset, null, camera, 'steady', 'info',
 from video_lags
 where mount = 'arm'
 group by dataset, camera
-having median(lag_frames) >= 1.5 and median(lag_s) <= video_lag.max_lag_s(dataset, camera)
+having median(lag_frames) >= 1.5 and (median(lag_s) <= video_lag.max_lag_s(dataset, camera) or median(lag_frames) < 4)

@@ -4,7 +4,7 @@ explanation = """
 The metadata names a file that is not there, or only a Git LFS pointer is. That is usual in a partial
 download and says nothing about the recording, so the episode is UNKNOWN and not excluded.
 """
-remedy = "Fetch the file and check again, or leave the camera out with --cameras."
+remedy = "Fetch the file and check again, or leave the camera out with [cameras.NAME] ignored = true."
 needs = "nothing"
 is_essential = true
 */

@@ -7,6 +7,8 @@ episode's frames without a word. Under --no-video the container's index decides.
 """
 remedy = "Copy the file again if it was cut in transfer. Otherwise exclude the episode."
 needs = "container"
+covers_episode = true
+explained_by = ["video-shifted"]
 is_essential = true
 */
 with short as (
@@ -60,4 +62,3 @@ select
 from short
 left join holes using (clip_id)
 left join (select dataset, episode_index, camera, consequence from episode_lookups) using (dataset, episode_index, camera)
-anti join (select * from rule_video_shifted where kind = 'incomplete') using (dataset, episode_index, camera)

@@ -11,6 +11,7 @@ is_essential = true
 select
     dataset,
     episode_index,
+    camera,
     path,
     code as variant,
     'medium' as severity,

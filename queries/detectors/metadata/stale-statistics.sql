@@ -2,7 +2,8 @@
 summary = "Stored statistics do not describe the data."
 explanation = """
 Policies normalise by these numbers, so wrong ones skew training although every episode is healthy. Minimum,
-maximum, mean and standard deviation are held against the rows, as a share of the dimension's range.
+maximum, mean and standard deviation are held against the rows, as a share of the dimension's range; of
+an episode's own, the mean. It takes the rows of every episode.
 
 LeRobot's overall quantiles are made from the episodes' own and are inexact by design. One counts as stale only
 when far more rows lie beyond it than should, and LeRobot's own formula does not give it.

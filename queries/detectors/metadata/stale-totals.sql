@@ -2,7 +2,8 @@
 summary = "A total in info.json is not what the dataset holds."
 explanation = """
 Totals go stale when episodes are added or deleted by hand. The v3.0 loader takes total_frames for the
-dataset's length, and every loader goes looking for total_episodes episodes. The other totals are only notes.
+dataset's length, and every loader goes looking for total_episodes episodes, so too many stop it. The
+other totals are only notes.
 """
 remedy = "Correct the totals in meta/info.json, or write new metadata with `rayqc export dataset`."
 needs = "metadata"

@@ -12,6 +12,7 @@ max_lap_var is the plain test of the reference, off by default: it flags every c
 """
 remedy = "Look at the frames. Clean the lens, and turn autofocus off."
 needs = "frames"
+explained_by = ["black", "covered", "exposure", "interleaved"]
 
 [settings]
 max_lap_var = { default = 0, reference = 12, help = "A frame is blurred up to this lap_var, whatever its edges. 0 is off." }
@@ -105,17 +106,10 @@ flagged as (
 limits as (
     select dataset, camera, blur.min_duration_s(dataset, camera) as min_duration_s, blur.max_gap_s(dataset, camera) as max_gap_s
     from cameras
-),
-
-owners as (
-    from rule_black
-    union all by name from rule_covered
-    union all by name from rule_exposure
-    union all by name from rule_interleaved
 )
 
 select
     *,
     'medium' as severity,
     format('Blurred for {:.1f} s, with lap_var {:.1f}.', duration_s, mean_value) as message
-from intervals(flagged, limits, owners)
+from intervals(flagged, limits, no_findings)

@@ -1,11 +1,12 @@
 /*
 summary = "The picture is one flat colour: a covered lens, or a camera that sends no signal."
 explanation = """
-It has no edge and no contrast, yet is neither dark nor clipped. A wrist camera can press against a plain
+It has no edge and no contrast, yet is neither dark nor merely overexposed. A wrist camera can press against a plain
 object for a moment, so only a long stretch excludes the episode.
 """
 remedy = "Look at the frames, and clear the lens."
 needs = "scenes"
+explained_by = ["black"]
 in_reference = false
 
 [settings]
@@ -34,4 +35,4 @@ select
     *,
     if(duration_s >= covered.high_from_s(dataset, camera), 'high', 'medium') as severity,
     format('One flat colour, gray {:.0f}, for {:.1f} s.', mean_value, duration_s) as message
-from intervals(flagged, limits, rule_black)
+from intervals(flagged, limits, no_findings)

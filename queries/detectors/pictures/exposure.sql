@@ -11,6 +11,7 @@ moving scene does not.
 """
 remedy = "Look at the frames. Fix the camera's exposure, and the lighting."
 needs = "frames"
+explained_by = ["black", "covered", "interleaved"]
 
 [settings]
 min_black_ratio = { default = 0.75, max = 1, help = "Share of black pixels from which a frame is dark." }
@@ -101,13 +102,8 @@ hunting_limits as (
     from limits
 ),
 
-owners as (
-    from rule_black
-    union all by name from rule_covered
-),
-
 hunting as (
-    select * from intervals(jumping, hunting_limits, owners)
+    select * from intervals(jumping, hunting_limits, no_findings)
     where duration_s >= exposure.min_duration_s(dataset, camera)
         and bad_frames >= exposure.min_hunting_steps(dataset, camera)
         and abs(mean_value) <= exposure.max_hunting_drift(dataset, camera) * mean_size
@@ -120,4 +116,4 @@ select
         when 'hunting' then format('Exposure hunts for {:.1f} s, in steps of {:.0f} gray levels.', duration_s, mean_size)
         else format('Too {} for {:.1f} s: mean gray {:.0f}.', variant, duration_s, mean_value)
     end as message
-from (from intervals(flagged, limits, owners) union all from hunting)
+from (from intervals(flagged, limits, no_findings) union all from hunting)

@@ -5,7 +5,8 @@ A stalled camera repeats its last picture. Encoding adds noise to the repeats, m
 is judged on a thumbnail. But a still scene, an idle arm's wrist view and a noise-free render are as still, so
 a freeze needs evidence.
 
-The picture must catch up in a leap, or stop dead and stay so, or never move at all. And the robot must have
+The picture must catch up in a leap, or stop dead and stay so, or never move at all; a step of light
+or focus may hide its end. And the robot must have
 moved meanwhile: for a wrist camera, the arm that it rides on. Another camera's motion stands in for the
 robot's. A long leap, or any where there is neither to ask, decides alone.
 
@@ -13,6 +14,7 @@ With the robot moving, a freeze is graded by its duration. Otherwise it is mediu
 """
 remedy = "Exclude a long freeze. Check the camera's USB bandwidth and the recorder's load."
 needs = "frames"
+explained_by = ["black", "covered", "low-frame-rate"]
 
 [settings]
 max_mad = { default = 0.01, help = "A frame repeats the last up to this mad, and:" }
@@ -70,7 +72,7 @@ judged as (
         case
             when not "freeze".uses_evidence(dataset, camera) or has_robot_moved or leaps_far then true
             when catches_up or stops_dead then coalesce(others.has_moved, robot.clip_id is null)
-            else robot.clip_id is null and others.clip_id is null
+            else starts_unseen and robot.clip_id is null and others.clip_id is null
         end as is_frozen
     from still_spans as suspects
     left join robot using (clip_id, start_frame)

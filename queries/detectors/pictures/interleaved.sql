@@ -2,10 +2,11 @@
 summary = "Frames alternate between two recordings."
 explanation = """
 Each frame resembles the one two back far more than its neighbour. It happens when two takes or two cameras
-write their images to one folder.
+write their images to one folder. It takes eight such frames to tell.
 """
 remedy = "Exclude the episode, and give each recording its own folder."
 needs = "scenes"
+explained_by = ["black", "covered"]
 in_reference = false
 
 [settings]
@@ -19,22 +20,18 @@ with flagged as (
     from picture_frames
     where block_mad >= interleaved.min_block_mad(dataset, camera)
         and block_mad_two_back <= interleaved.max_two_back_share(dataset, camera) * block_mad
+        -- Exposure that hunts from frame to frame changes all of the picture in one direction.
+        and abs(gray_step) < 0.75 * block_mad
 ),
 
 limits as (
     select dataset, camera, interleaved.min_duration_s(dataset, camera) as min_duration_s, interleaved.max_gap_s(dataset, camera) as max_gap_s
     from cameras
-),
-
-owners as (
-    from rule_black
-    union all by name from rule_covered
-    union all by name from rule_exposure
 )
 
 select
     *,
     'high' as severity,
     format('For {:.1f} s, frames differ {:.0f} times less from two back than from their neighbours.', duration_s, 1 / greatest(mean_value, 0.01)) as message
-from intervals(flagged, limits, owners)
+from intervals(flagged, limits, no_findings)
 where bad_frames >= greatest(8, 0.6 * (end_frame - start_frame))

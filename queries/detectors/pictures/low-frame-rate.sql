@@ -13,33 +13,6 @@ in_reference = false
 min_rate_share = { default = 0.42, max = 1, help = "Share of the declared rate below which it is a defect: half, with a margin." }
 high_up_to_share = { default = 0.15, max = 1, help = "Share up to which it is high." }
 */
-with repeating as (
-    select * from clip_pictures
-    where clear_changes >= 5 and changes_after_repeat >= 0.7 * clear_changes
-),
-
-gaps as (
-    select
-        clip_id,
-        min(frame_index, 200) as changes,
-        list_transform(range(1, len(changes)), lambda place: changes[place + 1] - changes[place]) as gaps,
-        list_median(gaps) as usual_gap,
-        -- Longer gaps are pauses in the motion.
-        list_avg(list_filter(gaps, lambda gap: gap <= 1.5 * usual_gap)) as frames_per_picture,
-        len(list_filter(gaps, lambda gap: gap between usual_gap / 2 and 1.5 * usual_gap)) / len(gaps) as steady_share
-    from picture_frames
-    semi join repeating using (clip_id)
-    where block_change >= 20
-    group by clip_id
-),
-
-rates as (
-    select *, 1 / frames_per_picture as rate_share, fps * rate_share as pictures_per_s
-    from repeating
-    join gaps using (clip_id)
-    where usual_gap >= 2 and steady_share >= 0.6
-)
-
 select
     dataset,
     episode_index,
@@ -49,11 +22,11 @@ select
     0 as start_frame,
     frames as end_frame,
     format('About {:.1f} different pictures a second, in a video of {:g} frames a second.', pictures_per_s, fps) as message
-from rates
+from picture_rates
 where rate_share < low_frame_rate.min_rate_share(dataset, camera)
 union all
 select dataset, null, camera, min(path), 'info', null, null,
     format('About {:.0f} different pictures a second in a video of {:g} frames a second, in {} episodes.', median(pictures_per_s), any_value(fps), count(*))
-from rates
+from picture_rates
 where rate_share >= low_frame_rate.min_rate_share(dataset, camera)
 group by dataset, camera

@@ -8,6 +8,7 @@ Later episodes' indexes shift as a result; that is not reported again.
 """
 remedy = "Write new metadata with `rayqc export dataset` if only that is stale. Otherwise exclude the episode."
 needs = "rows"
+covers_episode = true
 is_essential = true
 */
 with footage as (
@@ -52,8 +53,7 @@ select
 from counts
 where held = 0 or is_length_wrong or (is_v3 and span <> held)
 union all
-select dataset, null, null, 'no index range', 'defect', 'medium', null, null, 'stops',
-    format('The episode table gives no dataset_from_index or dataset_to_index for episode {}.', min(episode_index))
-from counts
+select distinct dataset, if(is_shared, null, episode_index), null, 'no index range', 'defect', 'medium', null, null, 'stops',
+    format('The episode table gives no dataset_from_index or dataset_to_index for {} episode.', if(is_shared, 'any', 'this'))
+from (select *, count(span) over (partition by dataset) = 0 as is_shared from counts)
 where is_v3 and span is null
-group by dataset

@@ -6,7 +6,8 @@ a list for shape [1] raises, and a missing column silently becomes null. The v2.
 declaration, but needs the standard columns, and all files alike. A mask must have the shape of what it masks.
 
 When every episode differs in the same way, the declaration is at fault and is reported once. An episode that
-differs from the others cannot be batched with them, and is excluded.
+differs from the others cannot be batched with them, and is excluded unless an export can mend it: an undeclared
+column, the nesting or a standard column.
 """
 remedy = "Correct the features in meta/info.json, or write a clean copy with `rayqc export dataset`."
 needs = "rows"

@@ -21,12 +21,7 @@ max_lead_s = { default = 0.1, help = "How far the state may be ahead." }
 max_lag_s = { default = 0.45, help = "How far it may be behind." }
 max_unusual_lag_s = { default = 0.25, help = "How far an episode's lag may be from the usual." }
 */
-with followed as (
-    select * from joint_lags
-    anti join rule_state_stuck using (dataset, episode_index)
-),
-
-by_episode as (
+with by_episode as (
     select
         dataset,
         episode_index,
@@ -35,7 +30,7 @@ by_episode as (
         median(lag_s) as lag_s,
         median(lag_s - usual_lag_frames / fps) as unusual_s,
         any_value(fps) as fps
-    from followed
+    from joint_lags
     where correlation >= 0.6 and correlation > -opposite_correlation and role <> 'hand' and moving_rows >= 0.5 * fps
     group by dataset, episode_index
 ),
@@ -76,7 +71,8 @@ select
         format('{} moves against its state, with correlation {:.2f}.', dimension, opposite_correlation),
         format('{} and its state share a direction in {:.0f}% of moving rows.', dimension, 100 * agreement)
     )
-from followed
-anti join late using (dataset, episode_index)
+from joint_lags
+left join (select dataset, episode_index, true as is_late from late) using (dataset, episode_index)
 where (-opposite_correlation >= action_state_mismatch.min_flip_correlation(dataset) and -opposite_correlation > correlation + 0.1)
-    or (role <> 'hand' and moving_rows >= fps and agreement < action_state_mismatch.min_agreement(dataset))
+    -- Out of step, sound joints disagree too.
+    or (is_late is null and role <> 'hand' and moving_rows >= fps and agreement < action_state_mismatch.min_agreement(dataset))

@@ -2,7 +2,7 @@
 summary = "A dimension has one value in the whole dataset."
 explanation = """
 A note, since unused joints and padding are common: its standard deviation is 0, which normalisation divides
-by. It is a defect when the action that drives it does move.
+by. It is a defect when it is a joint or a pose, and the action that drives it does move.
 """
 remedy = "Leave the dimension out of training, or mark it `role = \"ignored\"`."
 needs = "signals"
@@ -32,5 +32,4 @@ select
     ) as message
 from dead
 left join (select distinct * from commanded) as commanded using (dataset, id)
-anti join (select dataset, dimension from rule_state_stuck) using (dataset, dimension)
 group by dead.dataset, feature, commanded.id is null

@@ -7,6 +7,7 @@ than the others' is reported once, as being in other units. Grippers, switches a
 """
 remedy = "Convert the units, or exclude the episode."
 needs = "signals"
+explained_by = ["spike", "action-state-mismatch"]
 
 [settings]
 margin = { default = 1, help = "How many ranges outside the range a value must lie." }
@@ -42,8 +43,6 @@ select
     row + 1 as end_frame,
     format('{} reaches {:.4g} at row {}; its usual range is {:.4g} to {:.4g}.', dimension, value, row, usual_low, usual_high) as message
 from outside
-anti join rule_spike using (dataset, episode_index, dimension)
-anti join rule_action_state_mismatch using (dataset, episode_index, dimension)
 union all
 select dataset, episode_index, feature, 'units', 'medium', 0, rows,
     format('{} is {:.3g} times as large as in the other episodes{}.', feature, factor, case

@@ -2,10 +2,11 @@
 summary = "The robot stands still at the start or the end, or throughout."
 explanation = """
 Long waits teach a policy to wait. They are a note, and `rayqc export mask` marks their frames. An episode in
-which nothing ever moves asks for review. A gripper's opening or closing counts as motion.
+which nothing moves asks for review, if it lasts a second. A gripper's opening or closing counts as motion.
 """
 remedy = "Mask or trim the idle frames. Exclude a motionless episode."
 needs = "arms"
+explained_by = ["state-stuck"]
 
 [settings]
 max_speed_share = { default = 0.1, max = 1, help = "An arm is still up to this share of the dataset's brisk speed." }
@@ -18,7 +19,6 @@ with spans as (
         {'variant': 'motionless', 'start_frame': 0, 'end_frame': if(first_moving_row is null, rows, null)}
     ], max_depth := 2)
     from episode_activity
-    anti join rule_state_stuck using (dataset, episode_index)
 )
 
 select

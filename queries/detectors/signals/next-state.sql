@@ -10,6 +10,7 @@ it predicts chunks.
 """
 remedy = "Rebuild the actions from the states, or exclude the episode."
 needs = "pairs"
+explained_by = ["spike", "jump", "state-stuck", "action-state-mismatch", "extreme-value", "joined-episodes"]
 
 [settings]
 max_error = { default = 0.001, help = "Largest difference where it is declared; elsewhere, as a share of the range." }
@@ -21,7 +22,7 @@ with declaring as (
 ),
 
 broken as (
-    select dataset, episode_index, rows, dimension, next_row_error
+    select dataset, episode_index, dimension, next_row_error, next_error_row, next_error_end_row
     from action_pairs
     join action_kinds using (dataset, id)
     join dimension_ranges using (dataset, id)
@@ -30,29 +31,20 @@ broken as (
         when declaring.source_column is not null or (is_stated and action_kinds.kind = 'next-state') then 1
         when action_kinds.kind = 'next-state' and not is_untried then scale
     end
-),
-
-explained as (
-    select dataset, episode_index from rule_spike
-    union all select dataset, episode_index from rule_jump
-    union all select dataset, episode_index from rule_state_stuck
-    union all select dataset, episode_index from rule_action_state_mismatch
-    union all select dataset, episode_index from rule_extreme_value
-    union all select dataset, episode_index from rule_joined_episodes
 )
 
 select
     dataset,
     episode_index,
-    arg_max(dimension, next_row_error) as dimension,
+    dimension,
     'broken' as variant,
     'medium' as severity,
-    format('{} is up to {:.4g} from the next state. Dimensions that differ: {}.', arg_max(dimension, next_row_error), max(next_row_error), count(*)) as message
+    next_error_row as start_frame,
+    next_error_end_row as end_frame,
+    format('{} is up to {:.4g} from the next state.', dimension, next_row_error) as message
 from broken
-anti join explained using (dataset, episode_index)
-group by dataset, episode_index
 union all
-select dataset, null, null, kind, 'info',
+select dataset, null, null, kind, 'info', null, null,
     format('action[t] equals state[{}] in {} dimensions.', if(kind = 'same-row', 't', 't+1'), count(*))
 from action_kinds
 where kind in ('same-row', 'next-state') and not is_stated

@@ -12,7 +12,7 @@ needs = "signals"
 [settings]
 min_share = { default = 0.135, help = "Least size, as a share of the dimension's span in the episode." }
 min_feature_share = { default = 0.04, help = "Least size, as a share of the range of the feature's busier dimensions." }
-min_contrast = { default = 4.6, help = "Its second difference over the largest within 0.3 s." }
+min_contrast = { default = 4.6, help = "Its second difference over the largest within 0.3 s. Events are stored from measure.event_contrast on." }
 min_times_usual = { default = 1.2, help = "Its size over the largest step of a usual episode." }
 */
 select

@@ -3,8 +3,8 @@ summary = "The state stands still while its action moves."
 explanation = """
 The state repeats one value to the last bit, though the action asks for a large move: the sensor or its reader
 has stopped, and the policy would learn from a pose that is not true. A smaller move counts when the state
-then catches up in one step. A joint that rests against its limit is not stuck, and grippers and fingers,
-which objects block, are exempt.
+then catches up in one step. A joint that rests against its limit is not stuck, unless for nearly all
+of the episode. Grippers and fingers, which objects block, are exempt.
 """
 remedy = "Exclude the episode, and check the robot's state feed."
 needs = "pairs"
@@ -25,7 +25,7 @@ with stalls as (
         least(value - state.low, state.high - value) <= 0.02 * state.range as is_at_limit,
         (end_row - row) / fps as duration_s,
         state.largest_span = 0 and state.feature_range > 0 as is_dead
-    from (select dataset, episode_index, rows, fps, unnest(stalls, max_depth := 2) from episode_signals) as stalls
+    from (select * from state_stalls where (end_row - row) / fps >= state_stuck.min_duration_s(dataset)) as stalls
     join dimension_ranges as action using (dataset, id)
     join action_kinds using (dataset, id)
     join (
@@ -47,7 +47,7 @@ select
     end_row as end_frame,
     format('{} stays at {:.6g} for {:.1f} s, while its action moves {:.0f}% of its range.', dimension, value, duration_s, 100 * commanded_share) as message
 from stalls
-where duration_s >= state_stuck.min_duration_s(dataset) and not is_dead and (
+where not is_dead and (
     (inner_share >= state_stuck.min_commanded_share(dataset) and (not is_at_limit or end_row - row >= 0.9 * rows))
     or (commanded_share >= state_stuck.min_catch_up_share(dataset) and exit_share >= greatest(state_stuck.min_catch_up_share(dataset), 0.3 * commanded_share))
 )

@@ -3,7 +3,7 @@ summary = "A prompt is empty, a placeholder, or a variant spelling of another."
 explanation = """
 A language-conditioned policy learns nothing from "test" or "", and takes "Clothes Folding" and "Folding
 CLothes" for two tasks. Texts count as variants when they differ only in case, spacing, punctuation or
-articles, or in the order of two words. In longer texts order carries meaning.
+the word "the", or in the order of two words. In longer texts order carries meaning.
 """
 remedy = "Write what the robot does, the same way each time, in the task table."
 needs = "metadata"

@@ -5,29 +5,18 @@ rayqc works out, for each row, the frame that LeRobot 0.7 (0.3.3 for v2.x) would
 It reports the first row for which that raises FrameTimestampError or is the wrong frame, and the tolerance_s
 that would be needed. A gap between episodes throws off torchcodec's frame numbers, so it can fail where
 pyav does not.
-
-Where another finding names the cause, this one is left out; `datasets.is_loadable` counts it all the same.
 """
 remedy = """
 Train with the --tolerance_s or --dataset.video_backend that works, or write a clean copy with `rayqc export
 dataset`.
 """
 needs = "lookup"
+explained_by = ["timestamps", "frames-missing", "video-shifted", "row-count"]
 is_essential = true
 
 [settings]
 tolerance_s = { default = 1e-4, help = "The tolerance_s that you train with." }
 */
-with explained as (
-    select dataset, episode_index from rule_timestamps
-    union all
-    select dataset, episode_index from rule_frames_missing
-    union all
-    select dataset, episode_index from rule_video_shifted
-    union all
-    select dataset, episode_index from rule_row_count where kind = 'incomplete'
-)
-
 select
     dataset,
     episode_index,
@@ -40,4 +29,3 @@ select
     tolerance_s,
     consequence as message
 from episode_lookups
-anti join explained using (dataset, episode_index)

@@ -7,6 +7,8 @@ instead.
 """
 remedy = "Look at the frames around the gap. `rayqc export dataset` retimes them evenly."
 needs = "container"
+covers_episode = true
+explained_by = ["frames-missing"]
 
 [settings]
 max_step_error_s = { default = 0.002, help = "How much steps may differ, and the start be off." }
@@ -23,7 +25,6 @@ with judged as (
             when abs(first_s) > limit_s then 'late start'
         end as variant
     from clips
-    anti join rule_frames_missing using (dataset, episode_index, camera)
     where variant is not null
 ),
 

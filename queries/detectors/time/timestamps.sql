@@ -7,6 +7,7 @@ With one frame for each row nothing is lost, though gaps are real pauses in the 
 """
 remedy = "`rayqc export dataset` puts them on the grid. Or train with the --tolerance_s that is given."
 needs = "timestamps"
+covers_episode = true
 
 [settings]
 max_step_error_s = { default = 0.002, help = "How far a step may be from 1 / fps, and the start from 0." }
@@ -28,7 +29,7 @@ with judged as (
             when abs(first_s) > limit_s then 'late start'
         end as variant
     from episode_rows as rows
-    left join rule_rate_mismatch using (dataset, episode_index)
+    left join (select dataset, episode_index, arg_min(video_fps, camera) as video_fps from video_rates group by all) using (dataset, episode_index)
     where has_timestamps
 ),
 

@@ -6,6 +6,7 @@ editing tools abort on it. A span with too few or too many frames in it is repor
 """
 remedy = "Write new metadata with `rayqc export dataset`."
 needs = "container"
+explained_by = ["rate-mismatch", "frame-timing"]
 */
 select
     dataset,
@@ -16,6 +17,4 @@ select
     format('The span from {:.4f} to {:.4f} s is {:.1f} frames long; length is {}.', from_s, to_s, (to_s - from_s) * fps, length) as message
 from clips
 semi join (select dataset from declared_datasets where is_v3) using (dataset)
-anti join rule_rate_mismatch using (dataset, episode_index)
-anti join rule_frame_timing using (dataset, episode_index, camera)
 where indexed_frames = length and abs((to_s - from_s) * fps - length) >= 0.5

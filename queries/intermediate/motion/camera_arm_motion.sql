@@ -3,11 +3,16 @@
 -- `speed_correlation` is of picture change with joint speed, at the best lag; a positive lag has the picture behind.
 -- `shift_correlation` is of the swings of signed picture shift with those of the joint that it follows best, at that lag.
 -- `evidence` adds up their significance, the shift's twice. It is 0 for an arm that hardly moved.
--- It is half the cost of judging, so it is empty when cameras-crossed, video-lag and camera-name are all switched off.
-set variable has_measured_video = (select count(*) > 0 from clips where state = 'measured');
-
+-- It is half the cost of judging, so it leaves out the datasets in which no rule can use it.
 create table camera_arm_motion as
-with arm_steps as (
+with wanted as (
+    select dataset from clips
+    where state = 'measured' and (cameras_crossed.enabled(dataset) or video_lag.enabled(dataset, camera) or camera_name.enabled(dataset, camera))
+    union
+    select dataset from still_spans where "freeze".uses_evidence(dataset, camera)
+),
+
+arm_steps as (
     select
         dataset,
         episode_index,
@@ -21,9 +26,7 @@ with arm_steps as (
     from (
         select dataset, episode_index, fps, sampled_rows, unnest(arms).arm as arm, unnest(speeds) as speed, unnest(swings) as joint_swings
         from episode_signals
-        -- A constant spares the scan. A join with clips would put these wide rows in a hash table, which does not fit at scale.
-        where len(sampled_rows) >= 30 and getvariable('has_measured_video')
-            and (cameras_crossed.enabled(dataset) or video_lag.enabled(dataset) or camera_name.enabled(dataset))
+        where len(sampled_rows) >= 30 and dataset in (select dataset from wanted)
     )
     join arm_norms using (dataset)
 ),

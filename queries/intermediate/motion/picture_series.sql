@@ -1,5 +1,5 @@
 -- One row per clip of an episode with arms: its picture motion at the rows for which joint velocities are kept.
--- Key: clip_id. Missing, black and frozen frames are left out, and so is the leap after a stall.
+-- Key: clip_id. Missing, veiled and frozen frames are left out, and so is the leap after a stall.
 --
 -- Change is taken over two frames, which evens out repeated pictures and keyframes, and by its square root, because it
 -- grows ever more slowly with speed.
@@ -22,29 +22,23 @@ stretches as (
 spoilt as (
     select clip_id, start_frame, end_frame from still_spans where catches_up or stops_dead
     union all
-    select clips.clip_id, start_frame, end_frame
-    from (
-        from rule_black
-        union all by name from rule_covered
-        union all by name from rule_exposure
-        union all by name from rule_interleaved
-        union all by name from rule_low_frame_rate
-    )
-    join clips using (dataset, episode_index, camera)
+    select clip_id, 0, frames from picture_rates where rate_share < low_frame_rate.min_rate_share(dataset, camera)
 ),
 
 usable as (
     select
         frame.clip_id,
-        list(frame_index::int) as found_rows,
+        list(frame.frame_index::int) as found_rows,
         list(sqrt(block_mad_two_back)::float) as change,
         list((sign(shift_x) * sqrt(abs(shift_x)))::float) as shift_x,
         list((sign(shift_y) * sqrt(abs(shift_y)))::float) as shift_y,
         sqrt(var_pop(shift_x) + var_pop(shift_y)) as shift_widths
     from picture_frames as frame
-    join stretches on frame.clip_id = stretches.clip_id and frame_index between first_row and last_row
-    anti join spoilt on frame.clip_id = spoilt.clip_id and frame_index between start_frame and end_frame + 1
-    where block_mad_two_back is not null and black_ratio < 0.99
+    join stretches on frame.clip_id = stretches.clip_id and frame.frame_index between first_row and last_row
+    anti join spoilt on frame.clip_id = spoilt.clip_id and frame.frame_index between start_frame and end_frame + 1
+    anti join (select clip_id, frame_index + unnest([0, 1]) as frame_index from veiled_frames) as veiled
+        on frame.clip_id = veiled.clip_id and frame.frame_index = veiled.frame_index
+    where block_mad_two_back is not null
     group by frame.clip_id
 ),
 

@@ -2,7 +2,7 @@
 --
 -- `flagged` names a table of frames: clip_id, variant, frame_index, timestamp_ns, frame_end_ns, value.
 -- `limits` gives min_duration_s and max_gap_s for each dataset and camera.
--- `owners` holds earlier rules' findings, whose frames are taken out first.
+-- `owners` holds stretches whose frames are taken out first. A rule gives `no_findings`; the reference's ownership uses it.
 --
 -- Runs up to max_gap_s apart become one interval. Only flagged time counts towards min_duration_s.
 create macro intervals(flagged, limits, owners) as table

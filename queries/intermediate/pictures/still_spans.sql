@@ -1,5 +1,6 @@
 -- One row per stretch in which a camera's picture stands still, with how it began and ended. Key: clip_id, start_frame.
 -- A scene comes to rest and starts again gradually. A stalled camera stops dead, and catches up in one leap.
+-- A veiled frame neither breaks a stretch nor shows how it ends, so another fault can neither hide a stall nor fake one.
 create table still_spans as
 with noise as (
     -- A small picture has small blocks, which average less of the encoder's noise away.
@@ -10,17 +11,29 @@ with noise as (
 ),
 
 quiet as (
-    select clip_id, null::varchar as variant, frame_index, timestamp_ns, frame_end_ns, mad as value
+    select clip_id, null::varchar as variant, frame_index, timestamp_ns, frame_end_ns, 1 as value
     from (
-        select *, mad <= "freeze".max_mad(dataset, camera) and changed_ratio <= "freeze".max_changed_ratio(dataset, camera) as is_repeat
+        select
+            *,
+            mad <= "freeze".max_mad(dataset, camera) and changed_ratio <= "freeze".max_changed_ratio(dataset, camera) as is_repeat,
+            "freeze".uses_evidence(dataset, camera) as uses_evidence
         from picture_frames
         -- The widest limit of any clip spares most frames the join.
         where is_repeat or block_change <= (2.3 * "freeze".max_block_change(dataset, camera) * "freeze".keyframe_factor(dataset, camera))::float
     )
     join noise using (clip_id)
-    where is_repeat
-        or ("freeze".uses_evidence(dataset, camera)
-            and block_change <= max_change * if(is_keyframe, "freeze".keyframe_factor(dataset, camera), 1))
+    where is_repeat or (uses_evidence and block_change <= max_change * if(is_keyframe, "freeze".keyframe_factor(dataset, camera), 1))
+),
+
+veiled as materialized (
+    select * from veiled_frames
+    semi join (select clip_id from clips where "freeze".uses_evidence(dataset, camera)) using (clip_id)
+),
+
+quiet_or_veiled as materialized (
+    select * from quiet anti join veiled using (clip_id, frame_index)
+    union all
+    select clip_id, null, frame_index, timestamp_ns, frame_end_ns, 0 from veiled
 ),
 
 limits as (
@@ -28,27 +41,49 @@ limits as (
     from cameras
 ),
 
-owners as materialized (
-    select dataset, episode_index, camera, start_frame, end_frame
-    from (
-        from rule_black
-        union all by name from rule_covered
-        union all by name from rule_exposure
-        union all by name from rule_interleaved
-        union all by name from rule_blur
-        union all by name from rule_low_frame_rate
-    )
+runs as materialized (
+    select * from intervals(quiet_or_veiled, limits, no_findings)
+),
+
+unveiled as (
+    select
+        clip_id,
+        start_frame,
+        min(frame_index) as first_frame,
+        max(frame_index) + 1 as stop_frame,
+        min(timestamp_ns) as first_ns,
+        max(frame_end_ns) as stop_ns,
+        count(*) as frames
+    from (select * from runs where mean_value < 1)
+    join quiet_or_veiled using (clip_id)
+    where value = 1 and frame_index >= start_frame and frame_index < end_frame
+    group by clip_id, start_frame
 ),
 
 spans as materialized (
-    select * from intervals(quiet, limits, owners)
-),
-
-around as (
     select
         dataset,
         episode_index,
         camera,
+        clip_id,
+        path,
+        coalesce(first_frame, runs.start_frame) as start_frame,
+        coalesce(stop_frame, runs.end_frame) as end_frame,
+        coalesce(first_ns, runs.start_ns) as start_ns,
+        coalesce(stop_ns, runs.end_ns) as end_ns,
+        (coalesce(stop_ns, runs.end_ns) - coalesce(first_ns, runs.start_ns)) / 1e9 as duration_s,
+        coalesce(frames, runs.bad_frames) as bad_frames,
+        coalesce(first_frame > runs.start_frame, false) as is_start_veiled,
+        coalesce(stop_frame < runs.end_frame, false) as is_end_veiled
+    from runs
+    left join unveiled using (clip_id, start_frame)
+    where runs.duration_s * mean_value >= "freeze".min_duration_s(dataset, camera) - 1e-6 and mean_value > 0
+        -- A picture that hunts between repeats is veiled as often as it is still.
+        and coalesce(frames > 0.6 * (stop_frame - first_frame), true)
+),
+
+around as (
+    select
         clip_id,
         start_frame as span_start,
         unnest([-3, -2, -1, 0, 1, 2, 3, 4]) as place,
@@ -58,21 +93,16 @@ around as (
 ),
 
 ends as (
-    -- The encoder may take a frame or two to settle, and the steps of another fault say nothing of this one.
+    -- The encoder may take a frame or two to settle. In a dim picture every change is small.
     select
         clip_id,
         span_start as start_frame,
-        max(block_change) filter (place < 0) as change_before,
-        max(block_change) filter (place in (0, 1)) as exit_change,
+        max(block_change / light) filter (place < 0) as change_before,
+        max(block_change / light) filter (place in (0, 1)) as exit_change,
         max(block_mad) filter (place in (0, 1)) as exit_mad,
         max(block_mad) filter (place > 1) as mad_after
-    from (
-        select * from around
-        anti join owners
-            on around.dataset = owners.dataset and around.episode_index = owners.episode_index and around.camera = owners.camera
-            and frame_index between owners.start_frame - 1 and owners.end_frame + 1
-    )
-    join picture_frames using (clip_id, frame_index)
+    from (select * from around anti join veiled using (clip_id, frame_index))
+    join (select *, least(greatest(peak_gray / 128, 0.15), 1) as light from picture_frames) using (clip_id, frame_index)
     group by clip_id, span_start
 ),
 
@@ -80,18 +110,21 @@ suspects as materialized (
     select
         spans.*,
         "freeze".min_leap(dataset, camera) as leap,
-        coalesce(change_before >= leap, false) as stops_dead,
-        coalesce(exit_change >= leap and (
-            exit_mad >= "freeze".min_leap_factor(dataset, camera) * coalesce(mad_after, 0)
+        coalesce(change_before >= leap and not is_start_veiled, false) as stops_dead,
+        coalesce(not is_end_veiled and exit_change >= leap and (
+            exit_mad >= "freeze".min_leap_factor(dataset, camera) * coalesce(mad_after, if(end_frame + 2 >= clips.length, 0, null))
             -- In fast motion every frame differs about as much as can be, so no leap stands out.
             or (exit_change >= 2.5 * leap and change_before >= 2 * leap)
         ), false) as catches_up,
-        catches_up and exit_change >= 2 * leap as leaps_far
+        catches_up and exit_change >= 2 * leap as leaps_far,
+        is_start_veiled or start_frame <= 3 as starts_unseen
     from spans
     join (select clip_id, length from clips) as clips using (clip_id)
     left join ends using (clip_id, start_frame)
-    where catches_up or not "freeze".uses_evidence(dataset, camera)
-        or (end_frame >= clips.length and (stops_dead or start_frame <= 3) and duration_s >= 2 * "freeze".min_duration_s(dataset, camera))
+    where catches_up or not "freeze".uses_evidence(dataset, camera) or (
+        (is_end_veiled or (end_frame >= clips.length and (stops_dead or starts_unseen)))
+        and duration_s >= 2 * "freeze".min_duration_s(dataset, camera)
+    )
 ),
 
 exactness as (
@@ -139,6 +172,7 @@ select
     end_ns,
     (end_ns - if(is_trimmed, first_repeat_ns, start_ns)) / 1e9 as duration_s,
     if(is_trimmed, end_frame - first_repeat, bad_frames) as bad_frames,
+    starts_unseen,
     stops_dead,
     catches_up,
     leaps_far

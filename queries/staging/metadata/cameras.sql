@@ -1,11 +1,11 @@
--- One row per camera, as declared. Key: dataset, camera.
+-- One row per camera, as declared. Key: dataset, camera. `is_selected`: the configuration does not leave it out.
 create table cameras as
 select
     dataset,
     key as camera,
     dtype = 'image' as is_embedded,
     is_depth,
-    key in selected_cameras as is_selected,
+    not is_ignored(dataset, key) as is_selected,
     width,
     height,
     codec,

@@ -2,6 +2,5 @@
 create table features as
 select
     declared.name as dataset,
-    unnest(declared.features, max_depth := 2),
-    selected_cameras
+    unnest(declared.features, max_depth := 2)
 from stored_catalog

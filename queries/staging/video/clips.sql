@@ -39,6 +39,7 @@ select
     end as state,
     coalesce(video_files.error, clips.decode_error) as error,
     coalesce(clips.failure, video_files.failure) as failure,
+    clips.is_outdated,
     clips.is_embedded,
     clips.is_depth,
     clips.length,

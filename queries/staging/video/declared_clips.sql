@@ -1,4 +1,5 @@
 -- One row per episode and selected camera, with how far its measuring got. Key: dataset, episode_index, camera.
+-- `is_outdated`: its frames are those measured with earlier settings, which stand in until it is measured again.
 create table declared_clips as
 with declared as (
     select
@@ -25,7 +26,7 @@ select
     declared.dataset,
     declared.episode_index,
     declared.camera,
-    pieces.clip_id,
+    coalesce(stand_ins.earlier_clip_id, pieces.clip_id) as clip_id,
     declared.path,
     declared.is_present,
     declared.length,
@@ -35,10 +36,12 @@ select
     declared.end_s,
     cameras.is_embedded,
     cameras.is_depth,
-    coalesce(pieces.is_decoded, false) as is_decoded,
+    stand_ins.clip_id is not null as is_outdated,
+    is_outdated or coalesce(pieces.is_decoded, false) as is_decoded,
     pieces.decode_error,
     pieces.failure
 from declared
 join cameras using (dataset, camera)
 left join pieces using (dataset, episode_index, camera)
+left join stored_stand_ins as stand_ins using (clip_id)
 where cameras.is_selected

@@ -1,4 +1,4 @@
--- One row per decoded camera frame. Key: dataset, episode_index, camera, frame_index.
+-- One row per decoded frame of a camera that is not ignored. Key: dataset, episode_index, camera, frame_index.
 create view frame_metrics as
 select
     dataset,
@@ -32,7 +32,10 @@ select
     gray_step,
     lap_var_ratio,
     edge_sharpness_ratio,
+    frame_width,
+    frame_height,
     frame_end_ns,
     is_surplus,
     clip_id
 from stored_frames
+where not is_ignored(dataset, camera)

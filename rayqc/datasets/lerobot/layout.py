@@ -7,7 +7,8 @@ from rayqc.datasets.lerobot.metadata import Metadata
 from rayqc.datasets.model import Dataset, Episode
 from rayqc.datasets.paths import VIDEO_SUFFIXES, Locator, NumberedFiles, belongs_to
 from rayqc.datasets.values import leaves, text, whole
-from rayqc.storage.limits import MAX_EPISODE_ROWS
+from rayqc.errors import LimitError
+from rayqc.storage.limits import MAX_EPISODE_ROWS, MAX_EPISODES
 
 
 class Layout:
@@ -31,13 +32,26 @@ class Layout:
             self._metadata.note("video-template", INFO, f"video_path {complaint}")
 
 
-def parse_episode(row: dict[str, Any], path: str, metadata: Metadata) -> Episode | None:
+def check_episode_count(count: int, path: str, metadata: Metadata) -> None:
+    if count > MAX_EPISODES:
+        raise LimitError(
+            f"{metadata.root}/{path} gives {count:,} episodes, which is past the limit of {MAX_EPISODES:,}."
+        )
+
+
+def parse_episode(row: dict[str, Any], path: str, dataset: Dataset, metadata: Metadata) -> Episode | None:
     number = whole(row.get("episode_index"))
     if number is None:
         if not metadata.is_damaged(path):
             metadata.note("unparsable", path, "a row has no whole-number episode_index")
         return None
     length = whole(row.get("length"))
+    # A length past the limit is only a wrong value, unless the total bears it out.
+    if length is not None and MAX_EPISODE_ROWS < length <= (dataset.total_frames or 0):
+        raise LimitError(
+            f"{metadata.root}/{path} gives episode {number} {length:,} rows, "
+            f"which is past the limit of {MAX_EPISODE_ROWS:,}."
+        )
     if length is None or not 0 <= length <= MAX_EPISODE_ROWS:
         detail = f"length is {text(row.get('length'))}; expected a whole number up to {MAX_EPISODE_ROWS:,}"
         metadata.note("length", path, detail, number)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import pyarrow as pa
@@ -49,6 +49,18 @@ class Metadata:
         if path not in self.files:
             self.note("absent", path, "the format requires it")
         return path in self.files
+
+    def count_rows(self, path: str) -> int:
+        """Of a Parquet or JSONL file, without parsing them. 0 if it cannot be read, which reading it reports."""
+        with suppress(BadFileError, KeyError):
+            if path.endswith(".parquet"):
+                with open_file(self.root, path, self.files[path]) as file, reading_parquet(file):
+                    return pq.read_metadata(file).num_rows
+            # No row takes less than a byte, so a small file is spared the second read.
+            if self.files[path].size > MAX_EPISODES:
+                with self._open(path) as file:
+                    return sum(bool(line.strip()) for line in file.read().splitlines())
+        return 0
 
     def json(self, path: str) -> dict[str, Any]:
         with self._parsing(path), self._open(path) as file:

@@ -10,7 +10,7 @@ from rayqc.datasets.lerobot.metadata import Metadata
 from rayqc.datasets.model import Dataset, Feature, Source
 from rayqc.datasets.values import real, text, whole
 from rayqc.errors import BadFileError
-from rayqc.storage.limits import MAX_EPISODES, MAX_FPS, MIN_FPS
+from rayqc.storage.limits import MAX_FPS, MIN_FPS
 from rayqc.storage.listing import is_hidden
 from rayqc.storage.location import Location
 
@@ -63,8 +63,6 @@ def read_lerobot(name: str, root: Location) -> Source:
         v2.read_v2(dataset, info, metadata, layout)
         statistics_files = [path for path in [v2.EPISODE_STATISTICS] if path in metadata.files]
     layout.note_complaints()
-    if len(dataset.episodes) > MAX_EPISODES:
-        raise BadFileError(f"{root} lists more than the limit of {MAX_EPISODES:,} episodes.")
 
     if STATISTICS in metadata.files:
         dataset.statistics = parse_statistics(metadata.json(STATISTICS))

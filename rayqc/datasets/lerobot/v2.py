@@ -2,16 +2,11 @@
 
 from typing import Any
 
-import pyarrow.parquet as pq
-
-from rayqc.datasets.files import open_file
-from rayqc.datasets.lerobot.layout import Layout, parse_episode
+from rayqc.datasets.lerobot.layout import Layout, check_episode_count, parse_episode
 from rayqc.datasets.lerobot.metadata import Metadata
 from rayqc.datasets.model import Clip, Dataset, Episode, Task
 from rayqc.datasets.paths import file_number
 from rayqc.datasets.values import text, whole
-from rayqc.errors import BadFileError
-from rayqc.storage.tables import reading_parquet
 
 EPISODES = "meta/episodes.jsonl"
 TASKS = "meta/tasks.jsonl"
@@ -27,8 +22,9 @@ def read_v2(dataset: Dataset, info: dict[str, Any], metadata: Metadata, layout: 
         ]
     if dataset.version != "v2.0":
         metadata.has(EPISODE_STATISTICS)
+    check_episode_count(metadata.count_rows(EPISODES), EPISODES, metadata)
     rows = metadata.json_lines(EPISODES) if metadata.has(EPISODES) else []
-    episodes = [episode for row in rows if (episode := parse_episode(row, EPISODES, metadata))]
+    episodes = [episode for row in rows if (episode := parse_episode(row, EPISODES, dataset, metadata))]
     if metadata.is_damaged(EPISODES):
         named = {file_number(path) for path in layout.data.candidates.paths}
         unlisted = named - {episode.episode_index for episode in episodes}
@@ -43,7 +39,7 @@ def read_v2(dataset: Dataset, info: dict[str, Any], metadata: Metadata, layout: 
         values: dict[str, int | str] = {"episode_chunk": number // chunk_size, "episode_index": number}
         episode.data_path = layout.data.locate(values, number)
         if episode.length is None:
-            episode.length = _count_rows(metadata, episode.data_path)
+            episode.length = metadata.count_rows(episode.data_path or "") or None
         if number in seen:
             continue
         seen.add(number)
@@ -52,13 +48,3 @@ def read_v2(dataset: Dataset, info: dict[str, Any], metadata: Metadata, layout: 
             if camera.dtype == "video":
                 path = layout.videos[camera.key].locate(values | {"video_key": camera.key}, number)
             dataset.clips.append(Clip(number, camera.key, path, path in metadata.files, episode.length, dataset.fps))
-
-
-def _count_rows(metadata: Metadata, path: str | None) -> int | None:
-    if path is None or path not in metadata.files:
-        return None
-    try:
-        with open_file(metadata.root, path, metadata.files[path]) as file, reading_parquet(file):
-            return pq.read_metadata(file).num_rows
-    except BadFileError:
-        return None  # The pass over the rows reports it.

@@ -8,13 +8,14 @@ from typing import Any
 import pyarrow.parquet as pq
 
 from rayqc.datasets.files import open_file
-from rayqc.datasets.lerobot.layout import Layout, parse_episode
+from rayqc.datasets.lerobot.features import INFO
+from rayqc.datasets.lerobot.layout import Layout, check_episode_count, parse_episode
 from rayqc.datasets.lerobot.metadata import Metadata
 from rayqc.datasets.model import Clip, Dataset, Episode, Task
 from rayqc.datasets.paths import Locator
 from rayqc.datasets.values import real, text, whole
 from rayqc.errors import BadFileError
-from rayqc.storage.limits import MAX_EPISODES
+from rayqc.storage.limits import MAX_EPISODE_ROWS
 from rayqc.storage.tables import reading_parquet
 
 EPISODES = "meta/episodes"
@@ -32,13 +33,16 @@ def read_v3(dataset: Dataset, metadata: Metadata, layout: Layout) -> None:
     paths = episode_files(metadata)
     if not paths:
         metadata.note("absent", EPISODES, "the format requires it")
+    check_episode_count(sum(map(metadata.count_rows, paths)), EPISODES, metadata)
     reader = _EpisodeReader(dataset, metadata, layout)
     for path in paths:
         table = metadata.parquet(path, lambda column: not column.startswith("stats/"))
         for row in table.to_pylist() if table else []:
             reader.add(row, path)
+    reader.note_lacking()
     if not paths or any(map(metadata.is_damaged, paths)):
-        declared = range(min(dataset.total_episodes or 0, MAX_EPISODES))
+        check_episode_count(dataset.total_episodes or 0, INFO, metadata)
+        declared = range(dataset.total_episodes or 0)
         dataset.episodes += [Episode(number, None, is_listed=False) for number in declared if number not in reader.seen]
     _set_window_ends(dataset)
     _find_embedded_images(dataset, metadata, layout)
@@ -50,24 +54,25 @@ class _EpisodeReader:
         self.seen: set[int] = set()
         self._located: dict[tuple[str, int | None, int | None], str | None] = {}
         self._rows_in_video: dict[str | None, int] = defaultdict(int)
-        self._lacking: set[str] = set()
+        self._lacking: dict[str, dict[int, str]] = defaultdict(dict)
+        """For each column, the episodes that have no value in it, with their file."""
 
     def add(self, row: dict[str, Any], path: str) -> None:
-        episode = parse_episode(row, path, self._metadata)
+        episode = parse_episode(row, path, self._dataset, self._metadata)
         if episode is None:
             return
         if episode.length is None and episode.from_index is not None and episode.to_index is not None:
-            episode.length = max(0, episode.to_index - episode.from_index)
-        episode.data_path = self._locate(row, path, "data", self._layout.data)
+            episode.length = min(max(0, episode.to_index - episode.from_index), MAX_EPISODE_ROWS)
+        episode.data_path = self._locate(row, episode.episode_index, path, "data", self._layout.data)
         self._dataset.episodes.append(episode)
         if episode.episode_index in self.seen:
             return
         self.seen.add(episode.episode_index)
         for camera, locator in self._layout.videos.items():
-            video = self._locate(row, path, f"videos/{camera}", locator)
+            video = self._locate(row, episode.episode_index, path, f"videos/{camera}", locator)
             from_s = real(row.get(f"videos/{camera}/from_timestamp"))
             if from_s is None:
-                self._note_lacking(path, f"videos/{camera}/from_timestamp")
+                self._lacking[f"videos/{camera}/from_timestamp"][episode.episode_index] = path
                 from_s = self._rows_in_video[video] / self._dataset.fps
             self._rows_in_video[video] += episode.length or 0
             to_s = real(row.get(f"videos/{camera}/to_timestamp"))
@@ -85,26 +90,32 @@ class _EpisodeReader:
                 )
             )
 
-    def _locate(self, row: dict[str, Any], path: str, prefix: str, locator: Locator) -> str | None:
+    def _locate(self, row: dict[str, Any], number: int, path: str, prefix: str, locator: Locator) -> str | None:
         chunk, file = whole(row.get(f"{prefix}/chunk_index")), whole(row.get(f"{prefix}/file_index"))
+        if chunk is None or file is None:
+            self._lacking[f"{prefix}/{'file' if file is None else 'chunk'}_index"][number] = path
         if (prefix, chunk, file) not in self._located:
             values: dict[str, int | str] = {"chunk_index": chunk or 0, "file_index": file or 0}
             if prefix != "data":
                 values["video_key"] = prefix.removeprefix("videos/")
             found = locator.locate(values, file or 0, chunk or 0)
             if chunk is None or file is None:
-                self._note_lacking(path, f"{prefix}/{'file' if file is None else 'chunk'}_index")
                 candidates = locator.candidates.paths
                 if candidates:
                     found = candidates[0] if len(candidates) == 1 else None
             self._located[prefix, chunk, file] = found
         return self._located[prefix, chunk, file]
 
-    def _note_lacking(self, path: str, column: str) -> None:
-        if column not in self._lacking:
-            self._lacking.add(column)
-            code = "data-pointer" if column.startswith("data/") else "video-pointer"
-            self._metadata.note(code, path, f"{column} is missing or empty")
+    def note_lacking(self) -> None:
+        """What every episode lacks is told once. What only some lack is their own fault."""
+        for column, episodes in self._lacking.items():
+            camera = column.partition("/")[2].rpartition("/")[0] or None
+            code = "video-pointer" if camera else "data-pointer"
+            if len(episodes) == len(self.seen):
+                self._metadata.note(code, min(episodes.values()), f"{column} is missing or empty")
+                continue
+            for number, path in episodes.items():
+                self._metadata.note(code, path, f"{column} is missing or empty for this episode", number, camera)
 
 
 def _set_window_ends(dataset: Dataset) -> None:

@@ -12,6 +12,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from rayqc.datasets.files import open_file
+from rayqc.datasets.identity import hash_of
 from rayqc.datasets.loose.state_table import read_state_table
 from rayqc.datasets.model import Clip, Episode, Problem, Source
 from rayqc.datasets.rows import scalars
@@ -34,6 +35,7 @@ def attach_state(source: Source, state: Path, lengths: str | Sequence[int] | Non
             f"--state goes with one long video for each camera, and {dataset.source} has {len(dataset.episodes)}."
         )
     table, features = read_state_table(state)
+    dataset.state_table, dataset.state_table_hash = str(state.absolute()), hash_of(state)
     for clip in dataset.clips:
         if clip.length != len(table):
             frames = "cannot be read" if clip.length is None else f"has {clip.length:,} frames"

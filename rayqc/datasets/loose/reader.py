@@ -10,8 +10,8 @@ from rayqc.datasets.files import open_file
 from rayqc.datasets.model import LOOSE, Clip, Dataset, Episode, Feature, Source
 from rayqc.datasets.paths import file_number
 from rayqc.datasets.video.decoding import Video
-from rayqc.errors import BadFileError
-from rayqc.storage.limits import MAX_EPISODE_ROWS, MAX_FPS, MIN_FPS
+from rayqc.errors import BadFileError, LimitError
+from rayqc.storage.limits import MAX_EPISODE_ROWS, MAX_EPISODES, MAX_FPS, MIN_FPS
 from rayqc.storage.listing import FileInfo
 from rayqc.storage.location import Location
 
@@ -28,6 +28,8 @@ def read_loose(
     first_episode: int | None,
 ) -> Source:
     paths = _arrange(list(files), camera or DEFAULT_CAMERA, first_episode)
+    if len({number for number, _ in paths}) > MAX_EPISODES:
+        raise LimitError(f"{source} holds more videos than the limit of {MAX_EPISODES:,} episodes.")
     cameras = {key: Feature(key, "video", None) for _, key in paths}
 
     def probe(episode_index: int, key: str) -> Clip:

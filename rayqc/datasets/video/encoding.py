@@ -3,8 +3,8 @@
 import io
 import os
 from collections.abc import Iterable
-from contextlib import nullcontext
 from fractions import Fraction
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -54,32 +54,27 @@ def encode(
 ) -> int:
     """Writes one stream that starts on a keyframe, and returns its frame count."""
     os.environ.setdefault("SVT_LOG", "0")
-    reformatter = VideoReformatter()
-    count = 0
     is_mp4 = isinstance(target, io.BytesIO) or target.suffix.lower() == ".mp4"
     options = {"movflags": "faststart"} if is_mp4 and isinstance(target, Path) else {}
+    frames = (av.VideoFrame.from_ndarray(each, "bgr24") if isinstance(each, np.ndarray) else each for each in pictures)
+    if (first := next(frames, None)) is None:
+        return 0
+    rate, reformatter, count = frame_rate(fps), VideoReformatter(), 0
     with av.open(target, "w", format="mp4" if is_mp4 else None, options=options) as container:
-        stream = container.add_stream(encoding.encoder, frame_rate(fps), options=encoding.options)
+        stream = container.add_stream(encoding.encoder, rate, options=encoding.options)
         assert isinstance(stream, av.VideoStream)
-        codec = stream.cctx
-        for picture in pictures:
-            frame = av.VideoFrame.from_ndarray(picture, "bgr24") if isinstance(picture, np.ndarray) else picture
-            if not count:
-                codec.width, codec.height, codec.pix_fmt = frame.width, frame.height, encoding.pixel_format
-                # x264's output depends on its thread count, and planted faults must repeat exactly.
-                codec.thread_count = 1
-            frame = reformatter.reformat(frame, codec.width, codec.height, encoding.pixel_format, threads=1)
-            frame.pts, frame.time_base, frame.pict_type = (
-                count,
-                1 / frame_rate(fps),
-                av.video.frame.PictureType.NONE,
-            )
-            # The first frame opens the encoder.
-            with nullcontext() if count else keeping_priority():
-                container.mux(stream.encode(frame))
+        codec, step = stream.cctx, 1 / rate
+        codec.width, codec.height, codec.pix_fmt = first.width, first.height, encoding.pixel_format
+        # x264's output depends on its thread count, and planted faults must repeat exactly.
+        codec.thread_count = 1
+        with keeping_priority():
+            container.start_encoding()
+        for picture in chain([first], frames):
+            frame = reformatter.reformat(picture, codec.width, codec.height, encoding.pixel_format, threads=1)
+            frame.pts, frame.time_base, frame.pict_type = count, step, av.video.frame.PictureType.NONE
+            container.mux(stream.encode(frame))
             count += 1
-        if count:
-            container.mux(stream.encode(None))
+        container.mux(stream.encode(None))
     return count
 
 

@@ -6,7 +6,6 @@ from typing import Any
 from msgspec import Struct
 
 from rayqc.extras.configured import SubjectWithExtras
-from rayqc.extras.installed import require
 from rayqc.measure.table import (
     ClipRecord,
     Table,
@@ -42,7 +41,6 @@ def _plan(subject: SubjectWithExtras) -> Iterator[InstructionRecord]:
     source, settings, camera = subject.source, subject.instruction, subject.extras.instruction_camera
     if not settings or not camera:
         return
-    require("language", "[instruction]")
     from rayqc.extras.instruction.endpoint import api_key
 
     # Refuses, before any work, what could only fail in a worker.

@@ -8,7 +8,6 @@ from msgspec import Struct
 from rayqc.datasets.model import Source
 from rayqc.datasets.rows import read_episodes
 from rayqc.extras.configured import SubjectWithExtras
-from rayqc.extras.installed import require
 from rayqc.extras.kinematics.chains import identity_of, urdf_texts
 from rayqc.extras.kinematics.settings import Chain, Reading
 from rayqc.measure.table import RowsRecord, Table, Values, data_files, evenly, file_cost_s, key_of
@@ -63,14 +62,13 @@ def _plan(subject: SubjectWithExtras) -> Iterator[KinematicsRecord]:
     source, chains = subject.source, subject.extras.chains
     if not chains:
         return
-    require("kinematics", "[kinematics]")
     from rayqc.extras.kinematics.robot import Arm
 
     texts = urdf_texts(chains)
     for chain in chains:
         # Refuses, before any work, what could only fail in a worker.
         Arm(chain, texts[chain.urdf])
-    fitted_on = [(number, source.files[path]) for number, path in _fitted_episodes(source).items()]
+    fitted_on = [(number, source.files[path].identity) for number, path in _fitted_episodes(source).items()]
     identities = [key_of(identity_of(chain, texts), fitted_on) for chain in chains]
     for path, owner in data_files(source):
         for chain, identity in zip(chains, identities, strict=True):

@@ -12,7 +12,6 @@ from rayqc.datasets.model import Source
 from rayqc.datasets.rows import read_episodes
 from rayqc.errors import RayqcError
 from rayqc.extras.configured import SubjectWithExtras
-from rayqc.extras.installed import require
 from rayqc.extras.kinematics.chains import identity_of, urdf_texts
 from rayqc.extras.kinematics.settings import Chain
 from rayqc.extras.reprojection.settings import Lens
@@ -64,7 +63,6 @@ class ReprojectionRecord(ClipRecord, gc=False):
 def _plan(subject: SubjectWithExtras) -> Iterator[ReprojectionRecord]:
     extras = subject.extras
     for lens in extras.lenses:
-        require("vision", "[reprojection]", ("pinocchio", "scipy") if lens.masks else ())
         from rayqc.extras.reprojection.body import Body
 
         chains, texts = (
@@ -89,7 +87,11 @@ def _mask_files(folder: str) -> dict[int, dict[int, tuple[str, FileInfo]]]:
 
 def _records(source: Source, lens: Lens, chains: list[Chain], texts: dict[str, str]) -> Iterator[ReprojectionRecord]:
     masks = _mask_files(lens.masks) if lens.masks else None
-    data_files = {e.episode_index: source.files.get(e.data_path or "") for e in source.dataset.episodes}
+    data_files = {
+        e.episode_index: source.files[e.data_path].identity
+        for e in source.dataset.episodes
+        if e.data_path in source.files
+    }
     optics = (lens.intrinsics, lens.distortion, lens.pose, lens.link, lens.model)
     identity = key_of(optics, [(identity_of(chain, texts), chain.stand) for chain in chains])
     for clip, path in filmed_clips(source, lens.camera):
@@ -97,7 +99,12 @@ def _records(source: Source, lens: Lens, chains: list[Chain], texts: dict[str, s
         every = range(clip.length or 0)
         if rows := evenly(every if masks is None else sorted(row for row in own if row in every), lens.frames):
             used = {row: own[row] for row in rows if row in own}
-            key = TABLE.key(source, path, clip, data_files.get(clip.episode_index), identity, rows, used)
+            # A mask is known by its modification time, unless its store gives a version.
+            stamps = {
+                row: (name, info.identity | {"version": info.version or info.stamp.partition("/")[0]})
+                for row, (name, info) in used.items()
+            }
+            key = TABLE.key(source, path, clip, data_files.get(clip.episode_index), identity, rows, stamps)
             yield ReprojectionRecord(
                 TABLE.name, key, path, source.files[path], len(rows) * _SECONDS_PER_MASK[bool(masks)], clip,
                 lens, chains, texts, {row: {} for row in rows}, {row: name for row, (name, _) in used.items()},

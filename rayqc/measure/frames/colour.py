@@ -25,16 +25,16 @@ class PlanarConverter:
     def __init__(self, width: int, height: int) -> None:
         self._to_packed = VideoReformatter()
         self._to_planar = VideoReformatter()
-        self._target = av.VideoFrame(width, height, "gbrp")
-        self._planes = _planes_of(self._target)
+        self._reused = None if width % _REUSABLE_WIDTH else av.VideoFrame(width, height, "gbrp")
+        self._planes = None if self._reused is None else _planes_of(self._reused)
 
     def convert(self, frame: av.VideoFrame) -> Planes:
         """The planes hold until the next call."""
         if not _is_direct_exact(frame.format.name, frame.width, frame.height, frame.colorspace, frame.color_range):
             frame = self._to_packed.reformat(frame, format="bgr24", threads=1)
-        if frame.width % _REUSABLE_WIDTH:
+        if self._reused is None or self._planes is None:
             return _planes_of(self._to_planar.reformat(frame, format="gbrp", threads=1))
-        self._to_planar.reformat_to(frame, self._target, threads=1)
+        self._to_planar.reformat_to(frame, self._reused, threads=1)
         return self._planes
 
 

@@ -58,7 +58,7 @@ class FrameMeter:
         measure_scene(
             blue, red, stride, self._gray, self._columns, self._thumbnails, self._blocks, seen % 3, out[_SCENE:]
         )
-        out[-1] = frame.key_frame
+        out[-3], out[-2], out[-1] = *self._size, frame.key_frame
         if seen < HISTORY:
             out[_UNDEFINED[seen]] = np.nan
         self._frames_in_sequence = seen + 1

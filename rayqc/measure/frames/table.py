@@ -57,6 +57,9 @@ class FrameRow(Struct):
     shift_fit: Float32 | None
     block_mad_two_back: Float32 | None
     fingerprint: int | None
+    frame_width: int
+    """As decoded, which need not be what the container states."""
+    frame_height: int
     is_keyframe: bool
     gray_step: Float32 | None
     """The change of mean_gray since the previous frame. Stored so that SQL need not sort frames to find it."""
@@ -88,7 +91,7 @@ class FrameRecord(ClipRecord, gc=False):
 
 
 def _plan(subject: Subject) -> Iterator[FrameRecord]:
-    source, levels = subject.source, subject.settings
+    source, levels = subject.source, subject.settings.levels
     cameras = {camera.key: camera for camera in source.dataset.cameras}
     present = (clip for clip in source.dataset.clips if clip.is_present)
     for clip in sorted(present, key=lambda clip: (clip.camera, clip.path, clip.from_s, clip.episode_index)):
@@ -115,5 +118,6 @@ TABLE = Table(
     _plan,
     "rayqc.measure.frames.measurer:FrameMeasurer",
     partitions=("dataset", "camera"),
+    optional_columns=("frame_width", "frame_height"),
     is_small=False,
 )

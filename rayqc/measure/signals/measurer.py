@@ -1,5 +1,8 @@
 """Measures the states and actions of a data file, an episode at a time."""
 
+from collections.abc import Callable
+from functools import partial
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -7,7 +10,6 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from rayqc.datasets.rows import Chunk, RowFile
-from rayqc.datasets.signals.contract import Dimension
 from rayqc.measure import segments
 from rayqc.measure.signals import pair_kernels, shape_kernels
 from rayqc.measure.signals.motion import arm_motion, gripper_events, trajectory_marks
@@ -47,11 +49,15 @@ def _measure(chunk: Chunk, record: SignalRecord, sources: list[str]) -> pa.Table
     raw = gather(chunk.table, dimensions)
     median, trend = np.empty((2, *raw.shape), np.float32)
     shapes = np.zeros((episodes, len(raw), len(shape_kernels.SHAPE_FIELDS)))
-    events = np.zeros((episodes, len(raw), 2, shape_kernels.EVENTS_KEPT, len(shape_kernels.EVENT_FIELDS)), np.float32)
     scratch = np.empty((3, chunk.lengths.max() + 10), np.float32)
     is_angle = np.array([dimension.is_angle for dimension in dimensions])
     reach = min(max(3, round(_CONTEXT_S * record.fps)), _MOST_LAG_ROWS)
-    shape_kernels.describe(raw, starts, is_angle, reach, median, trend, shapes, events, scratch)
+    is_smooth = np.array([dimension.role in ("joint", "hand", "pose") for dimension in dimensions])
+    least = record.resolution.event_contrast, record.resolution.event_share
+    describe = partial(
+        shape_kernels.describe, raw, starts, is_angle, is_smooth, reach, *least, median, trend, shapes, scratch
+    )
+    events = _collect(describe, "events", shape_kernels.EVENT_FIELDS, chunk)
 
     summary: dict[str, Any] = dict(zip(shape_kernels.SHAPE_FIELDS, shapes.reshape(-1, shapes.shape[2]).T, strict=True))
     summary |= {name: values.T.reshape(-1) for name, values in _levels(raw, median, chunk, shapes[..., 0].T).items()}
@@ -67,7 +73,7 @@ def _measure(chunk: Chunk, record: SignalRecord, sources: list[str]) -> pa.Table
         "dimensions": segments.lists(
             np.full(episodes, len(raw)), segments.structs(_item("dimensions"), episodes * len(raw), summary)
         ),
-        "events": _events(events, dimensions),
+        "events": events,
         **arm_motion(_item("arms"), chunk, median, dimensions),
         "gripper_events": gripper_events(_item("gripper_events"), chunk, median, dimensions),
         "marks": trajectory_marks(_item("marks"), chunk, raw, dimensions),
@@ -91,15 +97,16 @@ def _levels(
     }
 
 
-def _events(events: NDArray[np.float32], dimensions: list[Dimension]) -> pa.Array:
-    is_smooth = np.array([dimension.role in ("joint", "hand", "pose") for dimension in dimensions])
-    is_kept = (events[..., 2] != 0) & is_smooth[:, None, None]
-    episode, dimension, kind, _ = np.nonzero(is_kept)
-    fields = dict(zip(shape_kernels.EVENT_FIELDS, events[is_kept].T, strict=True))
-    items = segments.structs(
-        _item("events"), len(episode), fields | {"id": dimension, "is_spike": kind == shape_kernels.SPIKE}
-    )
-    return segments.lists(np.bincount(episode, minlength=len(events)), items)
+def _collect(
+    kernel: Callable[[NDArray[np.float64]], int], column: str, fields: tuple[str, ...], chunk: Chunk
+) -> pa.Array:
+    """Runs a kernel that finds any number of items, and lists them by episode."""
+    items = np.empty((len(chunk.table), len(fields)))
+    if (count := kernel(items)) > len(items):
+        kernel(items := np.empty((count, len(fields))))
+    found = dict(zip(fields, items[:count].T, strict=True))
+    lengths = np.bincount(found["episode"].astype(np.int64), minlength=len(chunk.episodes))
+    return segments.lists(lengths, segments.structs(_item(column), count, found))
 
 
 def _pairs(
@@ -118,14 +125,30 @@ def _pairs(
     lags = 2 * min(max(3, round(_LONGEST_LAG_S * record.fps)), _MOST_LAG_ROWS) + 1
     curves = np.full((episodes, len(pairs), 2, lags), np.nan, np.float32)
     fits = np.full((episodes, len(pairs), 2, len(pair_kernels.FIT_FIELDS)), np.nan, np.float32)
-    stalls = np.zeros((episodes, len(pairs), pair_kernels.STALLS_KEPT, len(pair_kernels.STALL_FIELDS)), np.float32)
     rate_spans = np.zeros((episodes, len(pairs)), np.float32)
     delay = max(2, round(_RESPONSE_S * record.fps))
-    pair_kernels.compare(raw, median, trend, chunk.starts, pairs, delay, curves, fits, stalls, rate_spans, scratch)
+    least_rows = max(2, ceil(record.resolution.stall_s * record.fps - 1e-6))
+    compare = partial(
+        pair_kernels.compare,
+        raw,
+        median,
+        trend,
+        chunk.starts,
+        pairs,
+        least_rows,
+        delay,
+        curves,
+        fits,
+        rate_spans,
+        scratch,
+    )
+    stalls = _collect(compare, "stalls", pair_kernels.STALL_FIELDS, chunk)
 
     actions, states = raw[pairs[:, 0]], raw[pairs[:, 1]]
     next_errors = np.abs(actions - np.roll(states, -1, axis=1))
     next_errors[:, chunk.starts[1:] - 1] = np.nan
+    # Beyond the rounding of a float32.
+    differs = next_errors > np.float32(1e-6) * np.abs(actions)
     count = episodes * len(pairs)
     by_pair = fits.reshape(count, 2, fits.shape[3])
     strength = np.nan_to_num(np.maximum(by_pair[..., 1], -by_pair[..., 2]))
@@ -142,16 +165,11 @@ def _pairs(
         "rate_span": rate_spans.reshape(-1),
         "same_row_error": np.fmax.reduceat(np.abs(actions - states), firsts, axis=1).T.reshape(-1),
         "next_row_error": np.fmax.reduceat(next_errors, firsts, axis=1).T.reshape(-1),
+        "next_error_row": segments.first_where(differs, chunk.starts).T.reshape(-1),
+        "next_error_end_row": segments.last_where(differs, chunk.starts).T.reshape(-1) + 1,
     }
 
-    is_kept = stalls[..., 1] > 0
-    for place in range(1, pair_kernels.STALLS_KEPT):
-        is_kept[..., place] &= (stalls[..., :place, 1] != stalls[..., place, 1:2]).all(-1)
-    episode, pair, _ = np.nonzero(is_kept)
-    stalled = dict(zip(pair_kernels.STALL_FIELDS, stalls[is_kept].T, strict=True)) | {"id": pairs[pair, 0]}
     return {
         "pairs": segments.lists(np.full(episodes, len(pairs)), segments.structs(_item("pairs"), count, fields)),
-        "stalls": segments.lists(
-            np.bincount(episode, minlength=episodes), segments.structs(_item("stalls"), len(episode), stalled)
-        ),
+        "stalls": stalls,
     }

@@ -16,7 +16,6 @@ MARKS_KEPT = 24
 
 _MOST_JOINTS_SAMPLED = 8
 _MARK_ROWS_APART = 4
-_MOST_GRIPPER_EVENTS = 64
 
 
 def _moved_side(dimensions: Sequence[Dimension]) -> list[Dimension]:
@@ -93,8 +92,6 @@ def gripper_events(
     held = np.take_along_axis(side, last_decided, axis=1)
     end, gripper = np.nonzero(((held[:, 1:] * held[:, :-1] < 0) & (chunk.row_numbers[1:] > 0)).T)
     episode = np.searchsorted(chunk.starts, end, "right") - 1
-    is_kept = np.arange(len(end)) - np.searchsorted(episode, episode) < _MOST_GRIPPER_EVENTS * max(1, len(grippers))
-    end, gripper, episode = end[is_kept], gripper[is_kept], episode[is_kept]
     fields = {
         "id": np.array(grippers, np.int64)[gripper],
         "row": chunk.row_numbers[last_decided[gripper, end]],

@@ -3,12 +3,22 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from rayqc.measure.signals.shape_kernels import Series, compiled, helper
+from rayqc.measure.signals.shape_kernels import Series, compiled, helper, put
 
 FIT_FIELDS = ("lag", "correlation", "opposite_correlation", "agreement", "moving_rows")
-STALL_FIELDS = ("row", "end_row", "value", "exit_step", "inner_position", "inner_rate", "whole_position", "whole_rate")
+STALL_FIELDS = (
+    "episode",
+    "id",
+    "row",
+    "end_row",
+    "value",
+    "exit_step",
+    "inner_position",
+    "inner_rate",
+    "whole_position",
+    "whole_rate",
+)
 AS_POSITION, AS_RATE = 0, 1
-STALLS_KEPT = 3
 
 # A direction means something only above this share of the fastest move.
 _MOVING_SHARE = 0.15
@@ -78,34 +88,34 @@ def _spans(position: Series, rate: Series) -> tuple[float, float]:
 
 
 @helper
-def _find_stalls(state: Series, position: Series, rate: Series, delay: int, stalls: NDArray[np.float32]) -> None:
-    """Keeps three runs of one value: where the action asks most, read either way, and with the largest step out."""
+def _find_stalls(
+    state: Series,
+    position: Series,
+    rate: Series,
+    least_rows: int,
+    delay: int,
+    owner: tuple[float, float],
+    stalls: NDArray[np.float64],
+    count: int,
+) -> int:
+    """Adds each run of one value in which the action moves, read either way. Returns the new count."""
     start = 0
     for row in range(1, len(state) + 1):
         if row < len(state) and state[row] == state[start]:
             continue
-        if row - start > delay:
+        if row - start >= least_rows:
             whole = _spans(position[start:row], rate[start:row])
             # A healthy state may trail or lead by `delay` rows, so the ends of the run prove nothing alone.
             middle = (start + row) // 2
             first, last = min(start + delay, middle), max(row - delay, middle + 1)
             inner = _spans(position[first:last], rate[first:last])
             exit_step = abs(np.float64(state[row] - state[start])) if row < len(state) else 0.0
-            found = (
-                np.float64(start),
-                np.float64(row),
-                np.float64(state[start]),
-                exit_step,
-                inner[0],
-                inner[1],
-                whole[0],
-                whole[1],
-            )
-            for place in range(STALLS_KEPT):
-                if found[3 + place] > stalls[place, 3 + place] and max(whole[0], whole[1]) > 0:
-                    for field in range(len(found)):
-                        stalls[place, field] = found[field]
+            if max(whole[0], whole[1]) > 0:
+                run = (np.float64(start), np.float64(row), np.float64(state[start]), exit_step)
+                put(stalls, count, owner + run + inner + whole)
+                count += 1
         start = row
+    return count
 
 
 @compiled
@@ -115,14 +125,19 @@ def compare(
     trend: NDArray[np.float32],
     starts: NDArray[np.int64],
     pairs: NDArray[np.int64],
+    least_stall_rows: int,
     delay: int,
     curves: NDArray[np.float32],
     fits: NDArray[np.float32],
-    stalls: NDArray[np.float32],
     rate_spans: NDArray[np.float32],
     scratch: NDArray[np.float32],
-) -> None:
-    """A pair is an action's and a state's dimension. Results go by episode, pair, then AS_POSITION or AS_RATE."""
+    stalls: NDArray[np.float64],
+) -> int:
+    """A pair is an action's and a state's dimension. Results go by episode, pair, then AS_POSITION or AS_RATE.
+
+    Returns how many stalls there are.
+    """
+    count = np.int64(0)
     for episode in range(len(starts) - 1):
         start, end = starts[episode], starts[episode + 1]
         response, moves, rates = scratch[0, : end - start], scratch[1, : end - start], scratch[2, : end - start]
@@ -137,5 +152,9 @@ def compare(
                 rates[row - start] = trend[action, row] + origin if is_valid else 0
             _fit(moves, response, curves[episode, pair, AS_POSITION], fits[episode, pair, AS_POSITION])
             _fit(rates, response, curves[episode, pair, AS_RATE], fits[episode, pair, AS_RATE])
-            _find_stalls(raw[state, start:end], median[action, start:end], rates, delay, stalls[episode, pair])
+            owner = (np.float64(episode), np.float64(action))
+            count = _find_stalls(
+                raw[state, start:end], median[action, start:end], rates, least_stall_rows, delay, owner, stalls, count
+            )
             rate_spans[episode, pair] = _spans(moves, rates)[1]
+    return int(count)

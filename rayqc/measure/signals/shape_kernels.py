@@ -4,10 +4,12 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from rayqc.measure.compiling import cached
+
 Series = NDArray[np.float32]
 
 # Sums may be reordered, so that they vectorise. NaN keeps its meaning.
-compiled = njit(nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "nsz"})
+compiled = cached()
 helper = njit(nogil=True, error_model="numpy", fastmath={"reassoc", "nsz"}, no_cpython_wrapper=True)
 
 SHAPE_FIELDS = (
@@ -21,13 +23,9 @@ SHAPE_FIELDS = (
     "wraps",
     "wrap_row",
 )
-EVENT_FIELDS = ("row", "end_row", "size", "kink", "context")
-SPIKE, JUMP = 0, 1
-EVENTS_KEPT = 3
+EVENT_FIELDS = ("episode", "id", "is_spike", "row", "end_row", "size", "kink", "context")
 
 _SAVITZKY_GOLAY = np.array([-36, 9, 44, 69, 84, 89, 84, 69, 44, 9, -36], np.float32) / np.float32(429)
-# A candidate is at least this much rougher than the signal around it.
-_STANDS_OUT = 1.5
 
 
 @helper
@@ -102,23 +100,11 @@ def _smooth(series: Series, median: Series, trend: Series, padded: Series) -> No
 
 
 @helper
-def _keep(events: NDArray[np.float32], row: int, end_row: int, size: float, kink: float, context: float) -> None:
-    """Replaces a neighbouring candidate, or else the smallest, if this one is larger."""
-    place = 0
-    for other in range(len(events)):
-        if events[other, 2] != 0 and abs(events[other, 0] - row) <= 2:
-            place = other
-            break
-        if abs(events[other, 2]) < abs(events[place, 2]):
-            place = other
-    if abs(size) > abs(events[place, 2]):
-        events[place, 0], events[place, 1], events[place, 2], events[place, 3], events[place, 4] = (
-            row,
-            end_row,
-            size,
-            kink,
-            context,
-        )
+def put(items: NDArray[np.float64], place: int, values: tuple[float, ...]) -> None:
+    """Past the end nothing is written. The caller counts on, and is run again with room for all."""
+    if place < len(items):
+        for field in range(len(values)):
+            items[place, field] = values[field]
 
 
 @helper
@@ -127,22 +113,36 @@ def _step(series: Series, row: int) -> np.float32:
 
 
 @helper
-def _find_events(series: Series, trend: Series, reach: int, kinks: Series, events: NDArray[np.float32]) -> None:
+def _find_events(
+    series: Series,
+    median: Series,
+    trend: Series,
+    reach: int,
+    least_contrast: float,
+    least_share: float,
+    kinks: Series,
+    owner: tuple[float, float],
+    events: NDArray[np.float64],
+    count: int,
+) -> int:
+    """Adds to `events` from place `count` on, and returns the new count. `owner` is the episode and the dimension."""
+    # The range is taken without the spikes, so that a wild one does not dwarf the others.
     rows, low, high = len(series), np.float32(0), np.float32(0)
     for row in range(rows):
-        low, high = min(low, series[row]), max(high, series[row])
+        low, high = min(low, median[row]), max(high, median[row])
+    last_row, last_size, was_spike = -3, 0.0, False
     kinks[0] = kinks[rows - 1] = 0
     for row in range(1, rows - 1):
         kinks[row] = abs(series[row - 1] - 2 * series[row] + series[row + 1])
     for row in range(1, rows):
         kink = max(kinks[row], kinks[row - 1])
-        if kink <= 0.01 * (high - low):
+        if kink <= least_share * (high - low):
             continue
         context = np.float32(0)
         for other in range(max(0, row - reach - 2), min(rows, row + reach + 3)):
             if abs(other - row) > 2:
                 context = max(context, kinks[other])
-        if kink <= _STANDS_OUT * context:
+        if kink <= least_contrast * context:
             continue
         # Beyond the motion around it, a spike has a step out and a step back within two rows. A jump has one.
         drift = (_step(series, row - 3) + _step(series, row + 3)) / 2
@@ -151,10 +151,19 @@ def _find_events(series: Series, trend: Series, reach: int, kinks: Series, event
         for offset in (-2, -1, 2, 1):
             if -(_step(series, row + offset) - drift) * step > 0.5 * step * step:
                 back = offset
-        if back > 0 and abs(series[row] - trend[row]) > 0.4 * abs(step):
-            _keep(events[SPIKE], row, row + back, step, kink, context)
-        elif back == 0 and abs(step) > 0.6 * kink:
-            _keep(events[JUMP], row, row + 1, step, kink, context)
+        is_spike = back > 0 and abs(series[row] - trend[row]) > 0.4 * abs(step)
+        if not is_spike and not (back == 0 and abs(step) > 0.6 * kink):
+            continue
+        # Neighbours of one kind are one event, the larger.
+        if row - last_row <= 2 and is_spike == was_spike:
+            if abs(step) <= last_size:
+                continue
+            count -= 1
+        last_row, last_size, was_spike = row, abs(step), is_spike
+        place = (np.float64(is_spike), np.float64(row), np.float64(row + max(back, 1)))
+        put(events, count, owner + place + (np.float64(step), np.float64(kink), np.float64(context)))
+        count += 1
+    return count
 
 
 @compiled
@@ -162,17 +171,22 @@ def describe(
     raw: NDArray[np.float32],
     starts: NDArray[np.int64],
     is_angle: NDArray[np.bool_],
+    is_smooth: NDArray[np.bool_],
     reach: int,
+    least_contrast: float,
+    least_share: float,
     median: NDArray[np.float32],
     trend: NDArray[np.float32],
     shapes: NDArray[np.float64],
-    events: NDArray[np.float32],
     scratch: NDArray[np.float32],
-) -> None:
+    events: NDArray[np.float64],
+) -> int:
     """`raw`, `median` and `trend` are dimensions by rows; the last two count from each episode's first value.
 
-    `shapes` and `events` go by episode, then dimension. `reach` is how many rows around an event are its context.
+    `shapes` goes by episode, then dimension. `reach` is how many rows around an event are its context.
+    Returns how many events there are.
     """
+    count = np.int64(0)
     for episode in range(len(starts) - 1):
         start, end = starts[episode], starts[episode + 1]
         joined = scratch[0, : end - start]
@@ -180,4 +194,9 @@ def describe(
             _join(raw[dimension, start:end], is_angle[dimension], joined, shapes[episode, dimension])
             own_median, own_trend = median[dimension, start:end], trend[dimension, start:end]
             _smooth(joined, own_median, own_trend, scratch[1])
-            _find_events(joined, own_trend, reach, scratch[1], events[episode, dimension])
+            if is_smooth[dimension]:
+                owner = (np.float64(episode), np.float64(dimension))
+                count = _find_events(
+                    joined, own_median, own_trend, reach, least_contrast, least_share, scratch[1], owner, events, count
+                )
+    return int(count)

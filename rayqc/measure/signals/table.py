@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from rayqc.datasets.signals.contract import Dimension
+from rayqc.measure.settings import Resolution
 from rayqc.measure.table import RowsRecord, Subject, Table, Values, data_files, file_cost_s, key_of
 from rayqc.storage.tables import Float32
 
@@ -64,6 +65,9 @@ class Pair(Struct):
     rate_span: Float32
     same_row_error: Float32 | None
     next_row_error: Float32 | None
+    next_error_row: int | None
+    """The first row in which the action is not the next state, and the end of the last."""
+    next_error_end_row: int | None
 
 
 class Stall(Struct):
@@ -120,17 +124,19 @@ class SignalRow(Struct):
 
 class SignalRecord(RowsRecord, gc=False):
     dimensions: list[Dimension]
+    resolution: Resolution
 
 
 def _plan(subject: Subject) -> Iterator[SignalRecord]:
     source, dimensions, fps = subject.source, subject.contract.dimensions, subject.source.dataset.fps
+    resolution = subject.settings.resolution
     # An action's kind, a unit and a name are only for SQL: changing one measures nothing again.
     shape = key_of(
         [(d.side, d.feature, d.index, d.role, d.is_angle, d.drives, d.arm, d.mask, d.source_column) for d in dimensions]
     )
     for path, owner in data_files(source) if dimensions else []:
-        key, cost_s = TABLE.key(source, path, fps, owner, shape), 2 * file_cost_s(source, path)
-        yield SignalRecord(TABLE.name, key, path, source.files[path], cost_s, fps, owner, dimensions)
+        key, cost_s = TABLE.key(source, path, fps, owner, shape, resolution), 2 * file_cost_s(source, path)
+        yield SignalRecord(TABLE.name, key, path, source.files[path], cost_s, fps, owner, dimensions, resolution)
 
 
-TABLE = Table("signals", SignalRow, 1, _plan, "rayqc.measure.signals.measurer:measure_signals")
+TABLE = Table("signals", SignalRow, 2, _plan, "rayqc.measure.signals.measurer:measure_signals")

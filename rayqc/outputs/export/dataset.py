@@ -1,10 +1,10 @@
 """Plans a cleaned LeRobot v3.0 dataset, has the pipeline write its files, and adds the metadata."""
 
 import csv
+import json
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from rayqc.datasets.lerobot.writer import Placement, WrittenEpisode, data_path, video_path, write_metadata
-from rayqc.datasets.model import LOOSE, Clip, Feature, Source
+from rayqc.datasets.model import LOOSE, Clip, Dataset, Feature, Source
 from rayqc.datasets.rows import read_episodes
 from rayqc.errors import RayqcError
 from rayqc.extras.installed import require
@@ -21,11 +21,13 @@ from rayqc.extras.kinematics.settings import OrientationSettings
 from rayqc.judging.session import Session
 from rayqc.measure.table import key_of
 from rayqc.outputs.export.carried import carry_files, declared_features, depth_statistics, episode_notes
-from rayqc.outputs.export.row_files import Features, KeptEpisode, WrittenRows, stored_features, write_rows
-from rayqc.outputs.export.video_files import WrittenClip, write_clips
-from rayqc.pipeline.jobs import run_jobs
+from rayqc.outputs.export.jobs import ClipsJob, RowsJob, Turn
+from rayqc.outputs.export.row_files import Features, KeptEpisode, WrittenRows, stored_features
+from rayqc.outputs.export.video_files import WrittenClip
+from rayqc.pipeline.jobs import read_receipt, run_jobs
 from rayqc.pipeline.run import Execution
 from rayqc.pipeline.worker import Job
+from rayqc.storage.listing import FileInfo
 from rayqc.storage.location import Location
 from rayqc.storage.spreadsheet import as_text
 
@@ -58,17 +60,12 @@ class DatasetExport:
         self._frames_in_file = Counter[str | None]()
         for clip in dataset.clips:
             self._frames_in_file[clip.path] += clip.length or 0
-        checked = {row["camera"] for row in session.rows("select camera from cameras where is_selected")}
-        self._cameras = [camera for camera in dataset.cameras if self._is_exported(camera, camera.key in checked)]
+        ignored = {row["camera"] for row in session.rows("select camera from cameras where not is_selected")}
+        for key in sorted(ignored):
+            _log.warning("%s is ignored by the configuration, and left out.", key)
+        self._cameras = [camera for camera in dataset.cameras if camera.key not in ignored]
         self._plan_rows()
         self._turn = _turning(source, orientation)
-
-    def _is_exported(self, camera: Feature, is_checked: bool) -> bool:
-        clips = (self._clips.get((row["episode_index"], camera.key)) for row in self._kept)
-        is_whole = all(clip and clip.path in self._source.files for clip in clips)
-        if not is_checked:
-            _log.warning("%s was not audited, and is %s.", camera.key, "copied as it is" if is_whole else "left out")
-        return is_checked or is_whole
 
     def _plan_rows(self) -> None:
         listed: dict[int, str] = {}
@@ -94,14 +91,19 @@ class DatasetExport:
         self._write_source_map(root)
         declared = declared_features(self._source)
         features = self._row_features(declared)
-        row_jobs = list(self._row_jobs(root, features))
-        clip_jobs = {camera.key: list(self._clip_jobs(root, camera)) for camera in self._cameras}
+        row_jobs = list(self._row_jobs(features))
+        clip_jobs = {camera.key: list(self._clip_jobs(camera)) for camera in self._cameras}
         jobs = [*row_jobs, *(job for of_camera in clip_jobs.values() for job in of_camera)]
-        results = run_jobs(execution, Location(root), SOURCE_MAP, self._source, jobs)
+        receipts = run_jobs(execution, Location(root), SOURCE_MAP, self._source, jobs)
 
-        rows: list[tuple[int, WrittenRows]] = [(file, r) for file, job in enumerate(row_jobs) for r in results[job.key]]
+        rows: list[tuple[int, WrittenRows]] = [
+            (file, each)
+            for file, job in enumerate(row_jobs)
+            for each in read_receipt(receipts[job.key], list[WrittenRows])
+        ]
         clips: dict[str, list[WrittenClip]] = {
-            camera: [clip for job in of_camera for clip in results[job.key]] for camera, of_camera in clip_jobs.items()
+            camera: [clip for job in of_camera for clip in read_receipt(receipts[job.key], list[WrittenClip])]
+            for camera, of_camera in clip_jobs.items()
         }
         numbers = {camera: _number_videos(root, camera, written) for camera, written in clips.items()}
         notes = episode_notes(self._source)
@@ -137,25 +139,30 @@ class DatasetExport:
         if not sample:
             raise RayqcError(f"{self._source.root}/{first.path}: episode {first.source_index} cannot be read.")
         embedded = {camera.key: declared[camera.key] for camera in self._cameras if camera.dtype == "image"}
-        return stored_features(sample[first.source_index], declared) | embedded
+        cameras = {camera.key for camera in self._source.dataset.cameras}
+        stored = stored_features(sample[first.source_index], declared)
+        return {key: feature for key, feature in stored.items() if key not in cameras} | embedded
 
-    def _narrowed(self, paths: set[str | None], numbers: set[int]) -> Source:
-        """What one job needs of the source, which keeps it small on its way to a worker."""
+    def _job(
+        self, target: str, paths: set[str | None], numbers: set[int], size: float
+    ) -> tuple[str, int, str, FileInfo, float, str, Dataset, dict[str, FileInfo]]:
+        """The fields of an `ExportJob`. It has only what it needs of the source, which keeps it small."""
         source = self._source
         episodes = [episode for episode in source.dataset.episodes if episode.episode_index in numbers]
         dataset = replace(source.dataset, episodes=episodes, clips=[], tasks=[], problems=[], statistics=[])
-        return Source(dataset, source.root, {path: source.files[path] for path in paths if path in source.files})
+        files = {path: source.files[path] for path in paths if path in source.files}
+        return "export", key_of(target), min(files), files[min(files)], size * _SECONDS_PER_BYTE, target, dataset, files
 
-    def _row_jobs(self, root: Path, features: Features) -> Iterator[Job]:
+    def _row_jobs(self, features: Features) -> Iterator[Job]:
         def size(episode: KeptEpisode) -> float:
             return self._source.files[episode.path].size * episode.length / (self._rows_in_file[episode.path] or 1)
 
         for file, group in enumerate(_filled(self._episodes, lambda episode: size(episode) / _DATA_FILE_BYTES)):
-            source = self._narrowed({episode.path for episode in group}, {episode.source_index for episode in group})
-            arguments = (root / data_path(file), source, group, features, self._task_places, self._turn)
-            yield _job(write_rows, arguments, 5 * sum(map(size, group)))
+            paths, numbers = {episode.path for episode in group}, {episode.source_index for episode in group}
+            job = self._job(data_path(file), set(paths), numbers, 5 * sum(map(size, group)))
+            yield RowsJob(*job, group, json.dumps(features), self._task_places, self._turn)
 
-    def _clip_jobs(self, root: Path, camera: Feature) -> Iterator[Job]:
+    def _clip_jobs(self, camera: Feature) -> Iterator[Job]:
         def size(clip: Clip) -> float:
             return (
                 self._source.files[clip.path or ""].size * (clip.length or 0) / (self._frames_in_file[clip.path] or 1)
@@ -169,26 +176,19 @@ class DatasetExport:
             clips.append(replace(clip, length=episode.length))
         groups = _filled(clips, lambda c: max(size(c) / _VIDEO_FILE_BYTES, (c.length or 0) / c.fps / _VIDEO_FILE_S))
         for number, group in enumerate(groups):
-            source = self._narrowed({clip.path for clip in group}, set())
-            arguments = (root / f"{self._cameras.index(camera)}-{number}", source, camera, group)
-            yield _job(write_clips, arguments, sum(map(size, group)))
+            target = f"{self._cameras.index(camera)}-{number}"
+            yield ClipsJob(
+                *self._job(target, {clip.path for clip in group}, set(), sum(map(size, group))), camera, group
+            )
 
 
-def _turning(source: Source, orientation: OrientationSettings | None) -> Callable[[dict[str, Any]], None] | None:
+def _turning(source: Source, orientation: OrientationSettings | None) -> Turn | None:
     if not orientation or not orientation.turn:
         return None
     require("kinematics", "orientation.turn", ("scipy",))
-    from rayqc.extras.kinematics.turning import turn_poses
-
     poses = oriented_poses(source.dataset, orientation)
     _log.warning("Turned by %s degrees: %s.", orientation.turn, ", ".join(pose.selector for pose in poses))
-    return partial(turn_poses, poses=poses, turn_deg=orientation.turn)
-
-
-def _job(function: Callable[..., Any], arguments: tuple[Any, ...], size: float) -> Job:
-    target, source = arguments[:2]
-    path, file = next(iter(source.files.items()))
-    return Job("export", key_of(str(target)), path, file, size * _SECONDS_PER_BYTE, function, arguments)
+    return Turn(poses, orientation.turn)
 
 
 def _filled(items: Sequence[T], share: Callable[[T], float]) -> Iterator[list[T]]:
@@ -204,14 +204,14 @@ def _filled(items: Sequence[T], share: Callable[[T], float]) -> Iterator[list[T]
     yield group
 
 
-def _number_videos(root: Path, camera: str, clips: Sequence[WrittenClip]) -> dict[Path, int]:
+def _number_videos(root: Path, camera: str, clips: Sequence[WrittenClip]) -> dict[str, int]:
     numbers = {file: number for number, file in enumerate(dict.fromkeys(clip.file for clip in clips if clip.file))}
     for file, number in numbers.items():
         target = root / video_path(camera, number)
         if not target.resolve().is_relative_to((root / "videos").resolve()):
             raise RayqcError(f"The camera name {camera!r} would put its videos outside the dataset.")
         target.parent.mkdir(parents=True, exist_ok=True)
-        file.rename(target)
+        (root / file).rename(target)
     return numbers
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from rayqc.judging.rulebook import Rule
+from rayqc.judging.rulebook import Rule, Rulebook
 from rayqc.judging.session import Session
 
 SCHEMA_VERSION = "1.1"
@@ -42,7 +42,7 @@ _FOUND = """
 
 
 def quality_summaries(session: Session) -> Iterator[dict[str, Any]]:
-    thresholds = {name: _thresholds(session, session.config.rulebook.rules[name]) for name in _DETECTORS}
+    thresholds = {name: _thresholds(session, Rulebook().rules[name]) for name in _DETECTORS}
     found = {
         (row["dataset"], row["episode_index"], row["camera"], row["rule"]): row
         for row in session.rows(_FOUND, [list(_DETECTORS)])

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from rayqc.datasets.lerobot.statistics import Statistics, of_values
@@ -20,7 +21,7 @@ Features = dict[str, dict[str, Any]]
 """As in info.json."""
 
 
-class KeptEpisode(NamedTuple):
+class KeptEpisode(Struct):
     source_index: int
     episode_index: int
     first_index: int

@@ -29,7 +29,8 @@ _MP4_CODECS = {*ENCODINGS, "mpeg4", "vp9", "mjpeg"}
 
 
 class WrittenClip(NamedTuple):
-    file: Path | None
+    file: str | None
+    """Its name, beside the stem that it was written with."""
     first_frame: int
     is_encoded_again: bool
     statistics: Statistics | None
@@ -44,7 +45,7 @@ class _Files(ExitStack):
         self._stem, self._fps, self._count = stem, fps, 0
         self._format: object = None
 
-    def append(self, stream: av.VideoStream, packets: list[av.Packet], *, joins: bool) -> tuple[Path, int]:
+    def append(self, stream: av.VideoStream, packets: list[av.Packet], *, joins: bool) -> tuple[str, int]:
         codec = stream.cctx
         stream_format = (codec.name, codec.extradata, codec.width, codec.height, codec.pix_fmt, codec.has_b_frames)
         if stream_format != self._format or not joins:
@@ -54,7 +55,7 @@ class _Files(ExitStack):
             self._joiner = self.enter_context(VideoJoiner(self._path, self._fps))
         first_frame = self._joiner.frames
         self._joiner.append_packets(stream, packets)
-        return self._path, first_frame
+        return self._path.name, first_frame
 
 
 def write_clips(stem: Path, source: Source, camera: Feature, clips: Sequence[Clip]) -> list[WrittenClip]:

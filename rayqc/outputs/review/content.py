@@ -10,9 +10,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from rayqc.judging.session import Session
+from rayqc.lake.folders import CALIBRATION
 from rayqc.lake.sources import catalogued_source
 from rayqc.lake.store import partition
-from rayqc.lake.tidy import CALIBRATION
 from rayqc.outputs.review.budget import Budget
 from rayqc.outputs.review.curves import HISTOGRAM_EPISODES, Gauges
 from rayqc.outputs.review.footage import Footage, Row

@@ -47,6 +47,7 @@ _WITHOUT_CURVE = ("reprojection-mismatch", "instruction-mismatch")
 class Gauges:
     def __init__(self, session: Session, dataset: str) -> None:
         self._session, self._dataset = session, literal(dataset)
+        self._is_reference = session.configs[dataset].preset == "reference"
         settings = {gauge.setting for gauge in (*_BY_RULE.values(), *_IN_REFERENCE.values()) if gauge.setting}
         values = ", ".join(
             '"{0}".{1}(dataset, camera) as "{0}.{1}"'.format(*setting.split(".")) for setting in sorted(settings)
@@ -56,7 +57,7 @@ class Gauges:
 
     def _in_use(self, gauge: Gauge, camera: str) -> Gauge:
         has_plain_blur = gauge == _SOFT and self._thresholds.get(camera, {}).get("blur.max_lap_var")
-        is_plain = has_plain_blur or self._session.config.preset == "reference"
+        is_plain = has_plain_blur or self._is_reference
         return _IN_REFERENCE.get(gauge, gauge) if is_plain else gauge
 
     def _labelled(self, gauge: Gauge, camera: str) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from rayqc.datasets.rows import as_matrix, is_numeric, read_episodes
 from rayqc.datasets.video.clips import as_picture, open_clip, read_frames, window_of
 from rayqc.datasets.video.thumbnails import as_data_url
 from rayqc.errors import BadFileError, StorageError
+from rayqc.lake.sources import is_as_audited
 from rayqc.outputs.review.curves import CURVE_POINTS
 
 _PICTURE_SIDE = 320
@@ -28,7 +29,7 @@ class Footage:
     def _has_not_changed(self, path: str | None) -> bool:
         """Another file's frames would be false evidence."""
         with suppress(StorageError, OSError):
-            return path in self._source.files and self._source.root.file_info(path) == self._source.files[path]
+            return path is not None and is_as_audited(self._source, path)
         return False
 
     def frames(self, finding: Row) -> list[Row] | None:

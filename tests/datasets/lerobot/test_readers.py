@@ -36,7 +36,6 @@ from tests.support.helpers import (
     column,
     faults,
     footage,
-    measure_only,
     read_video,
     rows,
     statuses,
@@ -240,7 +239,7 @@ def test_a_video_of_another_size_is_excluded(small):
 def test_row_summaries_match_numpy_however_the_file_is_chunked(small, monkeypatch):
     monkeypatch.setattr(row_files, "_VALUES_PER_CHUNK", 1)
     edit_table(small / DATA, lambda table: pa.concat_tables([table.slice(10 * (n // 4), 10) for n in range(20)]))
-    measure_only(small, video=False)
+    rayqc.check(small, video=False)
     values = np.array(pq.read_table(small / DATA)["action"].to_pylist())[80:120]
     stored = rows(
         "select min, q01, q10, q50, q90, q99, max, mean, std "

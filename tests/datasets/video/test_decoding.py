@@ -14,6 +14,7 @@ from rayqc.datasets.video.decoding import Timeline, Video
 from rayqc.datasets.video.encoding import ENCODINGS, Encoding
 from rayqc.datasets.video.window import find_window
 from rayqc.measure.containers import runs_of
+from rayqc.measure.frames import table as frames_table
 from rayqc.pipeline import plan
 from tests.support.helpers import (
     LEFT,
@@ -22,7 +23,6 @@ from tests.support.helpers import (
     column,
     faults,
     footage,
-    measure_only,
     measurements,
     packet_offsets,
     rows,
@@ -35,7 +35,7 @@ from tests.support.helpers import (
 @pytest.fixture
 def split_finely(monkeypatch):
     def apply():
-        monkeypatch.setattr(plan, "_PIECE_S", 0.002)
+        monkeypatch.setattr(frames_table, "_PIECE_S", 0.002)
         monkeypatch.setattr(plan, "_SHORTEST_BATCH_S", 0.001)
         monkeypatch.setattr(plan, "_HAND_OUT_S", 1e-4)
 
@@ -72,29 +72,29 @@ def decoded_positions(monkeypatch):
 )
 def test_a_split_episode_gives_the_numbers_of_an_unsplit_one(tmp_path, split_finely, name, encoding):
     path = write_video(tmp_path / name, footage(150), encoding)
-    whole = measure_only(path, lake="whole", workers=1)
+    whole = rayqc.check(path, lake="whole", workers=1)
     split_finely()
-    split = measure_only(path, lake="split", workers=4)
-    assert split.records_planned > whole.records_planned + 5
+    split = rayqc.check(path, lake="split", workers=4)
+    assert split.run.records_planned > whole.run.records_planned + 5
     assert len(measurements("whole")) == 150
     assert measurements("split") == measurements("whole")
 
 
 def test_one_worker_decodes_each_frame_once(robot, split_finely, decoded_positions):
     split_finely()
-    measure_only(robot, workers=1)
+    rayqc.check(robot, workers=1)
     assert len(decoded_positions) == 2 * 144
     assert set(decoded_positions.values()) == {1}
 
 
 def test_a_file_with_one_keyframe_is_not_decoded_again_for_each_piece(tmp_path, split_finely, decoded_positions):
     split_finely()
-    measure_only(write_video(tmp_path / "clip.mp4", footage(150), "h264-long"), workers=4)
+    rayqc.check(write_video(tmp_path / "clip.mp4", footage(150), "h264-long"), workers=4)
     assert decoded_positions.total() == 150
 
 
 def test_each_episode_counts_from_its_own_start(robot):
-    measure_only(robot)
+    rayqc.check(robot)
     first_frames = (
         "select distinct frame_index, timestamp_ns from frame_metrics where mad is null or changed_ratio is null"
     )
@@ -105,7 +105,7 @@ def test_each_episode_counts_from_its_own_start(robot):
 
 
 def test_a_lone_video_takes_its_camera_and_episode(tmp_path):
-    measure_only(write_video(tmp_path / "clip.mp4", footage(20), "av1"), camera="left", episode=7)
+    rayqc.check(write_video(tmp_path / "clip.mp4", footage(20), "av1"), camera="left", episode=7)
     assert rows("select distinct dataset, episode_index, camera, video_path from frame_metrics") == [
         ("clip", 7, "left", "clip.mp4")
     ]

@@ -6,16 +6,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import rayqc
 from rayqc.datasets.video.encoding import ENCODINGS, Encoding
 from rayqc.measure.frames.meter import FrameMeter
 from rayqc.measure.frames.table import MEASURED_COLUMNS
-from rayqc.measure.settings import Levels
-from tests.support.helpers import METRICS, footage, measure_only, read_video, rows, write_video
+from rayqc.measure.settings import MeasureSettings
+from tests.support.helpers import METRICS, footage, read_video, rows, write_video
 from tests.support.oracle import seven_metrics
 
 
 def measure(pictures):
-    meter = FrameMeter(Levels())
+    meter = FrameMeter(MeasureSettings().levels)
     values = np.empty((len(pictures), len(MEASURED_COLUMNS)))
     for picture, out in zip(pictures, values, strict=True):
         meter.measure(av.VideoFrame.from_ndarray(picture, "bgr24"), True, out)
@@ -27,7 +28,7 @@ def assert_like_oracle(measured, pictures):
 
 
 def audited(path):
-    measure_only(path, dataset="clip")
+    rayqc.check(path, dataset="clip")
     return rows(f"select {', '.join(METRICS)} from frame_metrics order by frame_index")
 
 
@@ -84,7 +85,7 @@ def test_real_videos_match_the_oracle(real):
 
 def test_levels_are_part_of_a_measurement(tmp_path):
     path = write_video(tmp_path / "clip.mkv", [np.full((32, 32, 3), 25, np.uint8)] * 3)
-    measure_only(path)
+    rayqc.check(path)
     assert rows("select distinct black_ratio from frame_metrics") == [(0,)]
-    assert measure_only(path, settings={"measure.black_level": 30}).frames_decoded == 3
+    assert rayqc.check(path, settings={"measure.black_level": 30}).run.frames_decoded == 3
     assert rows("select black_ratio from frame_metrics") == [(1,)] * 3

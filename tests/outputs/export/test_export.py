@@ -151,7 +151,7 @@ def test_whatever_is_broken_an_export_loads_or_is_refused(tmp_path):
     small, valid = marked(tmp_path / "small"), marked(tmp_path / "valid", LENGTHS)
     for name in BREAKAGES.keys() - {"long_file"}:
         BREAKAGES[name](shutil.copytree(small, tmp_path / "cases" / name))
-    for seed in range(6):
+    for seed in range(20):
         mutate(shutil.copytree(valid, tmp_path / "cases" / f"seed-{seed}"), random.Random(seed))
     cases = [case for case in Path("cases").iterdir() if (case / "meta/info.json").exists()]
     refusals = []
@@ -162,7 +162,7 @@ def test_whatever_is_broken_an_export_loads_or_is_refused(tmp_path):
             refusals.append(str(error))
     assert all("nothing to export" in refusal for refusal in refusals), refusals
     exports = list(Path("clean").iterdir())
-    assert len(exports) > 24
+    assert len(exports) > 35
     for root in exports:
         assert_rows_keep_their_frames(root)
     assert [s.loader_note for s in rayqc.check(*exports, lake="again").datasets if not s.is_loadable] == []

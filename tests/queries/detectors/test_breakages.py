@@ -74,6 +74,16 @@ ANSWERS = {
     "unequal_lengths": (True, [P] * 2, [], None),
     "cut_at_a_packet": (False, [P, I, I], [(1, "frames-missing"), (2, "frames-missing")], "the file ends early"),
     "damaged_inside": (False, [P, I, P], [(1, "frames-missing")], "do not decode"),
+    "one_wrong_row_range": (
+        False,
+        [P, W, P],
+        [(1, "row-order")],
+        "starts at row 10 of the dataset; its metadata says 13",
+    ),
+    "one_null_row_range": (False, [P, W, P], [(1, "row-count")], "for this episode"),
+    "every_row_range_starts_at_zero": (False, [P] * 3, [(None, "row-order")], "its metadata says 0"),
+    "one_null_video_pointer": (False, [P, W, P], [(1, "metadata-invalid")], "file_index is missing or empty for this"),
+    "picture_size_changes": (False, [P, "FAIL", P], [(1, "picture-size")], "10 frames of videos/"),
     "stale_quantile": (True, [P] * 3, [(None, "stale-statistics")], "q99 14 for reward[0]"),
     "zero_image_std": (True, [P] * 3, [(None, "stale-statistics")], "stored std of 0"),
 }
@@ -124,7 +134,7 @@ def test_unreadable_is_excluded_and_absent_is_not(audited):
 
 
 def test_no_video_sees_all_that_needs_no_decoding(broken, audited):
-    names = [name for name in BREAKAGES if name != "damaged_inside"]
+    names = [name for name in BREAKAGES if name not in ("damaged_inside", "picture_size_changes")]
     audit = rayqc.check(*(broken / name for name in names), video=False)
     assert audit.run.frames_decoded == 0
     for dataset in audit.datasets:

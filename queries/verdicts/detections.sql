@@ -1,0 +1,155 @@
+-- One row per result of a rule, after arbitration. Each rule detects by itself; only this view weighs one against another.
+--
+-- Waivers come first. A detection is then `explained_by` another if its rule's header allows that, and the other is
+-- unwaived, at least as severe, and covers it on the same camera or joint. So explaining changes no status.
+-- `implied_status` is what it alone would give its episode; a higher `weight` is worse.
+create table detections as
+with numbered as materialized (
+    select
+        found.* replace (coalesce(kind, 'defect') as kind, coalesce(message, summary) as message, coalesce(found.remedy, rules.remedy) as remedy),
+        explained_by as explainers,
+        covers_episode,
+        case
+            when coalesce(kind, 'defect') = 'defect' and severity in ('high', 'critical') then 'FAIL'
+            when kind = 'incomplete' then 'INCOMPLETE'
+            when kind in ('unreadable', 'unmeasured') then 'UNKNOWN'
+            when severity = 'medium' then 'WARN'
+            else 'PASS'
+        end as implied_status,
+        10 * list_position(['PASS', 'WARN', 'UNKNOWN', 'INCOMPLETE', 'FAIL'], implied_status)
+            + list_position(['info', 'medium', 'high', 'critical'], severity) as weight,
+        row_number() over () as detection_id
+    from rule_findings as found
+    join rules using (dataset, rule)
+),
+
+waived as (
+    select detection_id, min(waivers.reason) as waiver_reason
+    from numbered as found
+    join waivers using (dataset, rule)
+    where (waivers.episodes is null or found.episode_index in waivers.episodes)
+        and (waivers.camera is null or ends_with('.' || found.camera, '.' || waivers.camera))
+        and (waivers.variant is null or waivers.variant = found.variant)
+    group by detection_id
+),
+
+joints as (
+    -- An action and the state that it drives are one joint.
+    select dataset, dimension, min(coalesce(drives, id)) as joint from contract group by dataset, dimension
+),
+
+found as materialized (
+    select *, waiver_reason is not null as is_waived
+    from numbered
+    left join waived using (detection_id)
+    left join joints using (dataset, dimension)
+),
+
+explained as (
+    select own.detection_id, first(cause.rule order by cause.weight desc, list_position(own.explainers, cause.rule)) as explained_by
+    from (select *, unnest(explainers) as explainer from found where not (is_reference(dataset) and rule in ('exposure', 'blur', 'freeze'))) as own
+    join found as cause on own.dataset = cause.dataset and own.episode_index = cause.episode_index and own.explainer = cause.rule
+    where not cause.is_waived and cause.weight >= own.weight
+        and (cause.camera is null or cause.camera = own.camera)
+        and coalesce(cause.joint = own.joint, cause.dimension = own.dimension, true)
+        -- A fault's own first and last steps lie a frame or two outside it.
+        and (cause.covers_episode or cause.start_frame is null or (own.start_frame >= cause.start_frame - 2 and own.end_frame <= cause.end_frame + 2))
+    group by own.detection_id
+),
+
+-- The reference gives each frame to the first of black, exposure, blur and freeze whose interval holds it.
+contenders as materialized (
+    select *, detection_id::varchar as claim from found where is_reference(dataset) and rule in ('black', 'exposure', 'blur', 'freeze')
+),
+
+claimed as materialized (
+    select rule, clip_id, claim as variant, frame_index, timestamp_ns, frame_end_ns, 1 as value
+    from contenders
+    join picture_frames using (dataset, episode_index, camera)
+    where rule <> 'black' and frame_index >= start_frame and frame_index < end_frame
+),
+
+gates as (
+    select dataset, camera, 0 as max_gap_s, unnest(['exposure', 'blur', 'freeze']) as rule, unnest([
+        exposure.min_duration_s(dataset, camera), blur.min_duration_s(dataset, camera), "freeze".min_duration_s(dataset, camera)
+    ]) as min_duration_s
+    from cameras
+),
+
+exposure_frames as (from claimed where rule = 'exposure'),
+exposure_gates as (from gates where rule = 'exposure'),
+before_exposure as (select dataset, episode_index, camera, start_frame, end_frame from contenders where rule = 'black' and not is_waived),
+exposure_owns as materialized (from intervals(exposure_frames, exposure_gates, before_exposure)),
+
+blur_frames as (from claimed where rule = 'blur'),
+blur_gates as (from gates where rule = 'blur'),
+before_blur as (from before_exposure union all by name from exposure_owns where variant::bigint not in (select detection_id from waived)),
+blur_owns as materialized (from intervals(blur_frames, blur_gates, before_blur)),
+
+freeze_frames as (from claimed where rule = 'freeze'),
+freeze_gates as (from gates where rule = 'freeze'),
+before_freeze as (from before_blur union all by name from blur_owns where variant::bigint not in (select detection_id from waived)),
+
+owned as (
+    select variant::bigint as detection_id, start_frame, end_frame, start_ns, end_ns, bad_frames, duration_s
+    from (from exposure_owns union all from blur_owns union all from intervals(freeze_frames, freeze_gates, before_freeze))
+),
+
+disowned as (
+    select own.detection_id, first(cause.rule order by list_position(['black', 'exposure', 'blur'], cause.rule)) as explained_by
+    from (select * from contenders anti join owned using (detection_id)) as own
+    join contenders as cause using (dataset, episode_index, camera)
+    where own.rule <> 'black' and cause.rule not in (own.rule, 'freeze') and not cause.is_waived and cause.weight >= own.weight
+        and own.start_frame < cause.end_frame and cause.start_frame < own.end_frame
+    group by own.detection_id
+),
+
+-- Of episodes that are copies of each other, the one that is best by all else is no duplicate.
+standings as (
+    select dataset, episode_index, max(weight) as standing
+    from found
+    where twin_group is null and not is_waived and implied_status <> 'PASS'
+    group by dataset, episode_index
+),
+
+keepers as (
+    select first(detection_id order by is_waived, coalesce(standing // 10, 0), episode_index) as detection_id
+    from found
+    left join standings using (dataset, episode_index)
+    where twin_group is not null
+    group by dataset, rule, twin_group
+)
+
+select
+    dataset,
+    episode_index,
+    camera,
+    dimension,
+    rule,
+    variant,
+    kind,
+    severity,
+    coalesce(owned.start_frame, found.start_frame) as start_frame,
+    coalesce(owned.end_frame, found.end_frame) as end_frame,
+    coalesce(owned.start_ns, found.start_ns, try_cast(round(found.start_frame / fps * 1e9) as bigint)) as start_ns,
+    coalesce(owned.end_ns, found.end_ns, try_cast(round(found.end_frame / fps * 1e9) as bigint)) as end_ns,
+    message || if(
+        owned.bad_frames < found.end_frame - found.start_frame, format(' An earlier rule owns frames of it; this part lasts {:.2f} s.', owned.duration_s), ''
+    ) as message,
+    is_waived,
+    waiver_reason,
+    least(owned.bad_frames, found.bad_frames) as bad_frames,
+    path,
+    loader_effect,
+    tolerance_s,
+    correction,
+    remedy,
+    implied_status,
+    weight,
+    explained_by
+from found
+anti join keepers using (detection_id)
+join (select dataset, fps from declared_datasets) using (dataset)
+left join owned using (detection_id)
+left join (from explained union all from disowned) using (detection_id)
+order by dataset, episode_index, camera, start_frame, rule, variant, dimension, message
