@@ -37,6 +37,8 @@ def rule_blocks(rule):
     ]
     if rows:
         yield "\n".join(["| Setting | Default | Reference | Meaning |", "|---|---|---|---|", *rows])
+    if rule.explained_by:
+        yield f"Can be explained by {', '.join(f'`{name}`' for name in rule.explained_by)}."
     if rule.is_essential:
         yield "It cannot be switched off."
 
