@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
@@ -73,7 +72,7 @@ def as_matrix(column: pa.ChunkedArray, dtype: type = np.float32) -> Matrix:
     is_null = array.is_null().to_numpy(zero_copy_only=False) if array.null_count else False
     offsets = np.arange(len(array) + 1)
     while _is_list(array.type):
-        offsets = np.r_[0, np.cumsum(pc.list_value_length(array).fill_null(0).to_numpy())][offsets]
+        offsets = np.r_[0, np.cumsum(array.value_lengths().fill_null(0).to_numpy())][offsets]
         array = array.flatten()
     flat = array.cast(pa.from_numpy_dtype(dtype), safe=False).to_numpy(zero_copy_only=False)
     widths = np.diff(offsets)

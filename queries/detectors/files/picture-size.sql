@@ -8,7 +8,14 @@ remedy = "Exclude the episode, or encode its video again at one size."
 needs = "pictures"
 is_essential = true
 */
-with sizes as (
+with mixed as materialized (
+    select dataset, camera
+    from picture_frames
+    group by dataset, camera
+    having min(frame_width) < max(frame_width) or min(frame_height) < max(frame_height)
+),
+
+sizes as (
     select
         clip_id,
         frame_width || 'x' || frame_height as size,
@@ -16,6 +23,7 @@ with sizes as (
         min(frame_index) as start_frame,
         max(frame_index) + 1 as end_frame
     from picture_frames
+    semi join mixed using (dataset, camera)
     where frame_width is not null
     group by clip_id, frame_width, frame_height
 ),

@@ -3,16 +3,8 @@
 -- `speed_correlation` is of picture change with joint speed, at the best lag; a positive lag has the picture behind.
 -- `shift_correlation` is of the swings of signed picture shift with those of the joint that it follows best, at that lag.
 -- `evidence` adds up their significance, the shift's twice. It is 0 for an arm that hardly moved.
--- It is half the cost of judging, so it leaves out the datasets in which no rule can use it.
 create table camera_arm_motion as
-with wanted as (
-    select dataset from clips
-    where state = 'measured' and (cameras_crossed.enabled(dataset) or video_lag.enabled(dataset, camera) or camera_name.enabled(dataset, camera))
-    union
-    select dataset from still_spans where "freeze".uses_evidence(dataset, camera)
-),
-
-arm_steps as (
+with arm_steps as (
     select
         dataset,
         episode_index,
@@ -26,7 +18,7 @@ arm_steps as (
     from (
         select dataset, episode_index, fps, sampled_rows, unnest(arms).arm as arm, unnest(speeds) as speed, unnest(swings) as joint_swings
         from episode_signals
-        where len(sampled_rows) >= 30 and dataset in (select dataset from wanted)
+        where len(sampled_rows) >= 30 and dataset in (from motion_datasets)
     )
     join arm_norms using (dataset)
 ),

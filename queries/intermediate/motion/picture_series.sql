@@ -6,7 +6,7 @@
 create view picture_series as
 with sampled as (
     select clips.dataset, clips.episode_index, camera, clip_id, sampled_rows
-    from (select dataset, episode_index, sampled_rows from episode_signals where len(arms) > 0)
+    from (select dataset, episode_index, sampled_rows from episode_signals where len(arms) > 0 and dataset in (from motion_datasets))
     join clips using (dataset, episode_index)
     where state = 'measured' and not is_depth and len(sampled_rows) >= 30
 ),

@@ -30,6 +30,8 @@ def print_rule(rule: Rule, values: Mapping[str, Value]) -> None:
     for paragraph in (*paragraphs(rule.explanation), f"Remedy: {' '.join(rule.remedy.split())}"):
         out.print()
         out.print(plain(paragraph))
+    if rule.explained_by:
+        out.print(plain(f"\nCan be explained by {', '.join(rule.explained_by)}."))
     if rule.settings:
         grid = table("setting", "value", "meaning")
         for name, setting in rule.settings.items():
