@@ -6,11 +6,16 @@ UNMEASURED = {"state": "unmeasured"}
 
 
 def test_a_clip_that_was_left_out_or_measured_with_other_settings_is_unmeasured():
-    rows = clips(UNMEASURED, {"is_outdated": True}, {}, {"state": "absent"}, {"state": "unreadable"})
+    rows = clips(UNMEASURED, {"is_outdated": True}, {"codec": "av1"}, {"state": "absent"}, {"state": "unreadable"})
     assert detect("not-measured", WHAT, clips=rows) == [
         (0, "video", "unmeasured", "medium"),
         (1, "video", "unmeasured", "medium"),
     ]
+
+
+def test_a_decoded_clip_whose_index_is_unread_is_unmeasured():
+    rows = clips({"codec": None}, {"codec": "av1"})
+    assert detect("not-measured", WHAT, clips=rows) == [(0, "video", "unmeasured", "medium")]
 
 
 def test_unread_rows_and_unmeasured_signals_are_told_apart():
