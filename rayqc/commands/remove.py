@@ -17,6 +17,7 @@ def remove(*datasets: str, lake: str | os.PathLike[str] = DEFAULT_LAKE) -> None:
     for name in set(datasets) - set(catalog_paths(store)):
         if name not in (known := names_with_files(store)):
             raise unknown_name("dataset", name, known)
+    # An older lake has its one configuration in a judgement, which is about to be replaced.
     write_configurations(store, {})
     for name in datasets:
         remove_dataset(store, name)

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from hashlib import file_digest, sha256
@@ -71,7 +71,7 @@ def _look_into(root: Location, path: str, info: FileInfo, before: KnownFile | No
     is_settled = _is_settled(root, info)
     with root.open(path, info.size) as file:
         sample = _hash(file, _sampled_spans(file))
-        digest = _hash(file, iter([(0, info.size)])) if is_whole and info.size > _BLOCKS * _BLOCK_BYTES else None
+        digest = _hash(file, [(0, info.size)]) if is_whole and info.size > _BLOCKS * _BLOCK_BYTES else None
     now = KnownFile(path, info.size, sample, info.stamp if is_settled else "", sample, digest)
     if before is None or before.size != info.size:
         return now
@@ -94,7 +94,7 @@ def hash_of(path: Path) -> str:
         return file_digest(file, sha256).hexdigest()[:32]
 
 
-def _hash(file: FileReader, spans: Iterator[tuple[int, int]]) -> str:
+def _hash(file: FileReader, spans: Iterable[tuple[int, int]]) -> str:
     hashed = sha256()
     for start, end in spans:
         for place in range(start, end, _READ_BYTES):

@@ -52,20 +52,18 @@ def judging(lake: Location, given: Mapping[str, Given], *, saves: bool) -> Itera
     """
     judgement_id, snapshot, previous = new_id(), Snapshot(lake), latest_judgement(lake)
     givens = _of_each(snapshot, read_configurations(lake) | dict(given))
-    configs = _configs(givens, given)
+    asked = {name: each for name, each in given.items() if name in givens}
+    configs = _configs(givens, asked)
     is_current = previous is not None and _staleness(previous, snapshot, givens) is None
     saved = _files_of(lake, previous) if previous and is_current else None
-    with Session(snapshot, configs, saved, givens.keys() - given.keys()) as session:
+    with Session(snapshot, configs, saved, givens.keys() - asked.keys()) as session:
         if not is_current:
-            _warn_of_unused_settings(session, [name for name in given if name in givens])
+            _warn_of_unused_settings(session, asked)
         if saves:
             files = {} if is_current else session.parquets(SAVED_VIEWS)
-            write_configurations(lake, {name: given[name] for name in given if name in givens})
+            write_configurations(lake, asked)
             if files:
-                values = {config: config.general_values for config in set(configs.values())}
-                thresholds = {name: values[config] for name, config in configs.items()}
-                facts = (snapshot.fingerprint, built_in_hash(), givens, thresholds, session.has_failed_rule)
-                save_judgement(lake, Judgement(judgement_id, rayqc.__version__, SAVED_VIEWS, *facts), files)
+                save_judgement(lake, _judgement_of(session, judgement_id, givens), files)
         yield session, previous
 
 
@@ -88,9 +86,7 @@ def reading(lake: Location, request: ConfigRequest, dataset: str | None, *, must
 
     with ExitStack() as stack:
         if judgement and staleness is None:
-            session = Session(
-                shown, configs_of({name: givens[name] for name in shown.catalogs}), _files_of(lake, judgement)
-            )
+            session = Session(shown, configs_of(_of_each(shown, givens)), _files_of(lake, judgement))
         elif judgement and may_be_stale:
             session = Session(shown, _configs(_of_each(shown, kept), ()), _files_of(lake, judgement))
         elif must_be_current and len(shown.catalogs) < len(whole.catalogs):
@@ -103,11 +99,25 @@ def reading(lake: Location, request: ConfigRequest, dataset: str | None, *, must
             }
             session = Session(shown, configs, files)
         else:
-            session = Session(shown, configs_of({name: givens[name] for name in shown.catalogs}))
+            session = Session(shown, configs_of(_of_each(shown, givens)))
         yield stack.enter_context(session)
     if judgement and staleness and request.is_plain:
         outcome = "Run `rayqc judge`." if may_be_stale else "This export judged again."
         _log.warning("The saved judgement is stale: %s. %s", staleness, outcome)
+
+
+def _judgement_of(session: Session, judgement_id: str, givens: dict[str, Given]) -> Judgement:
+    values = {config: config.general_values for config in set(session.configs.values())}
+    return Judgement(
+        judgement_id,
+        rayqc.__version__,
+        SAVED_VIEWS,
+        lake_fingerprint=session.snapshot.fingerprint,
+        rules_hash=built_in_hash(),
+        configurations=givens,
+        thresholds={name: values[config] for name, config in session.configs.items()},
+        has_failed_rule=session.has_failed_rule,
+    )
 
 
 def _of_each(snapshot: Snapshot, givens: Mapping[str, Given]) -> dict[str, Given]:
@@ -144,7 +154,7 @@ def _staleness(judgement: Judgement, snapshot: Snapshot, givens: Mapping[str, Gi
     return None
 
 
-def _warn_of_unused_settings(session: Session, names: list[str]) -> None:
+def _warn_of_unused_settings(session: Session, names: Collection[str]) -> None:
     catalogs = session.snapshot.catalogs
     for name in names:
         if session.configs[name].measuring_hash(name) not in ("", catalogs[name].measured_with):

@@ -111,4 +111,7 @@ def _changes(source: Source, now: Mapping[str, FileInfo], paths: list[str]) -> d
             changes[path] = "is new" if path in now else "is gone"
         elif (found[path].size, found[path].version) != (source.files[path].size, source.files[path].version):
             changes[path] = "has changed"
+        else:
+            # A report asks once for each finding. With its new stamp, a copied file is hashed only the first time.
+            source.known[path] = found[path]
     return changes

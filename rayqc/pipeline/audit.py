@@ -105,7 +105,10 @@ def measure_datasets(
         changed_paths = _measure(lake, plans, configs, selection, execution, manifest)
         removed = changed_paths.keys() - catalog_paths(lake).keys()
         for name, paths in changed_paths.items():
-            remove_dataset(lake, name) if name in removed else tidy(lake, name, paths)
+            if name in removed:
+                remove_dataset(lake, name)
+            else:
+                tidy(lake, name, paths)
         manifest.state = "incomplete" if manifest.records_failed or removed else "complete"
     except BaseException:
         manifest.state = "stopped"
@@ -158,10 +161,8 @@ def _measure(
 def _failures(lake: Location, manifest: Manifest) -> list[str]:
     if not manifest.records_failed:
         return []
-    count, causes = (
-        f"{manifest.records_failed:,} records were not measured.",
-        "".join(f"\n  {cause}" for cause in manifest.failures),
-    )
+    count = f"{manifest.records_failed:,} records were not measured."
+    causes = "".join(f"\n  {cause}" for cause in manifest.failures)
     if not manifest.tracebacks:
         return [f"{count} Run the same command to try them again.{causes}"]
     where = f"{lake}/{manifest_path(manifest.run_id)}"

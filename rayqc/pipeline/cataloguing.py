@@ -36,8 +36,10 @@ def catalog(lake: Location, subject: SubjectWithExtras, measured_with: str, reco
     replaced = reading_again(partial(_replaced, lake, name, {record.key for record in records}))
     replaced = [record for record in replaced if record.path not in changed]
     stand_ins = _stand_ins(lake, subject, planned, replaced)
-    row = (subject.contract, subject.extras, measured_with, planned, stand_ins, source.root.url, files)
-    write_catalog(lake, CatalogRow(source.dataset, *row))
+    row = CatalogRow(
+        source.dataset, subject.contract, subject.extras, measured_with, planned, stand_ins, source.root.url, files
+    )
+    write_catalog(lake, row)
     renewed = {(record.table_name, record.path) for record in replaced if record.camera is None}
     return Succession(changed, {record.key for record in records if (record.table, record.path) in renewed})
 

@@ -40,7 +40,7 @@ def refuse_changed(lake: Lake) -> None:
             )
         if own:
             lake.request.say_if_unused(name, own)
-        wanted = lake.config_of(name).measuring_hash(name)
+        wanted = Config(lake.request.for_reading(own)).measuring_hash(name)
         # A file of thresholds alone says nothing about measuring. The dataset's own file, once edited, does.
         is_withdrawn = own and lake.request.is_plain and wanted != Config(own).measuring_hash(name)
         if wanted != catalog.measured_with and (wanted or is_withdrawn):

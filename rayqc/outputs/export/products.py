@@ -103,9 +103,8 @@ def _export_dataset(lake: Lake, path: Path, decisions: Path | None, strict: bool
     def plan(session: Session) -> tuple[DatasetExport, list[int]]:
         select_episodes(session, decisions, strict=strict)
         refuse_unmeasured(session)
-        return DatasetExport(session, source, session.configs[name].section("orientation", name)), kept_episodes(
-            session
-        )
+        orientation = session.configs[name].section("orientation", name)
+        return DatasetExport(session, source, orientation), kept_episodes(session)
 
     planned, episodes = lake.reading(plan, must_be_current=True)
     with appearing(path) as draft:
