@@ -3,12 +3,14 @@
 -- Waivers come first. A detection is then `explained_by` another if its rule's header allows that, and the other is
 -- unwaived, at least as severe, and covers it on the same camera or joint. So explaining changes no status.
 -- `implied_status` is what it alone would give its episode; a higher `weight` is worse.
+-- `treatment` is what `export dataset` does about it: mend it, cut its frames, drop its episode, or none of these.
 create table detections as
 with numbered as materialized (
     select
         found.* replace (coalesce(kind, 'defect') as kind, coalesce(message, summary) as message, coalesce(found.remedy, rules.remedy) as remedy),
         explained_by as explainers,
         covers_episode,
+        mended_by_export,
         case
             when coalesce(kind, 'defect') = 'defect' and severity in ('high', 'critical') then 'FAIL'
             when kind = 'incomplete' then 'INCOMPLETE'
@@ -144,6 +146,17 @@ select
     tolerance_s,
     correction,
     remedy,
+    case
+        when is_waived or implied_status = 'PASS' then null
+        when treatment is not null then treatment
+        when mended_by_export and implied_status = 'WARN' then 'mend'
+        when found.start_frame < found.end_frame and not covers_episode then 'cut'
+        when implied_status = 'WARN' then 'none'
+        else 'drop'
+    end as treatment,
+    repair,
+    other_dataset,
+    other_episode,
     implied_status,
     weight,
     explained_by

@@ -23,7 +23,9 @@ Engine = Annotated[
 ]
 Address = Annotated[str | None, Option(metavar="HOST:PORT", help="Joins a running Ray cluster; 'auto' finds it.")]
 Workers = Annotated[int | None, Option(min=1, max=100_000, metavar="N", help="How many cores to use.  [default: all]")]
-OneDataset = Annotated[str | None, Option("--dataset", metavar="NAME", help="Only this dataset of the lake.")]
+Datasets = Annotated[
+    list[str] | None, Option("--dataset", metavar="NAME", help="Only this dataset of the lake. It may be repeated.")
+]
 Decisions = Annotated[
     Path | None, Option(metavar="CSV", help="Your own keep or exclude decisions, as the report saves them.")
 ]

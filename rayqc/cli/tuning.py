@@ -11,9 +11,9 @@ from rayqc.cli.options import (
     DEFAULT_LAKE,
     Codec,
     ConfigFile,
+    Datasets,
     Format,
     Lake,
-    OneDataset,
     Preset,
     Seed,
     Settings,
@@ -40,7 +40,7 @@ def rules(
         print_rules(found)
 
 
-def signals(lake: Lake = DEFAULT_LAKE, config: ConfigFile = None, dataset: OneDataset = None) -> None:
+def signals(lake: Lake = DEFAULT_LAKE, config: ConfigFile = None, dataset: Datasets = None) -> None:
     """Print what states and actions were taken to mean, as TOML to edit."""
     print(rayqc.signals(lake=lake, config=config, dataset=dataset), end="")
 
@@ -86,7 +86,7 @@ def calibrate(
     config: ConfigFile = None,
     settings: Settings = None,
     preset: Preset = None,
-    dataset: OneDataset = None,
+    dataset: Annotated[list[str] | None, Option(metavar="NAME", help="One dataset of the lake.")] = None,
     cameras: Annotated[str | None, Option(metavar="LIST", help="Only these.")] = None,
     labels: Annotated[
         Path | None, Option(metavar="CSV", help="Your own labelled intervals; nothing is then decoded.")
@@ -104,8 +104,11 @@ def calibrate(
 
     if output:
         refuse_existing(output)
+    name = dataset[0] if dataset else None
+    if set(dataset or ()) - {name}:
+        raise rayqc.RayqcError("Thresholds are calibrated for one dataset at a time. Give --dataset once.")
     result = rayqc.calibrate(
-        source, lake=lake, config=config, settings=settings, preset=preset, dataset=dataset, cameras=cameras,
+        source, lake=lake, config=config, settings=settings, preset=preset, dataset=name, cameras=cameras,
         labels=labels, codec=codec, trials=trials, seed=seed, progress=True,
     )  # fmt: skip
     text = commented(result.dataset, result.method, result.sweeps) + "\n" + result.toml

@@ -40,7 +40,7 @@ def calibrate(
         )
         dataset = audit.datasets[0].dataset
     opened = open_lake(lake, config=config, settings=settings, preset=preset, dataset=dataset).of_one_dataset()
-    name = opened.dataset or ""
+    (name,) = opened.datasets
     return tune(
         opened.location,
         name,

@@ -1,6 +1,7 @@
 """`rayqc export`."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -31,7 +32,7 @@ def export(
     config: str | os.PathLike[str] | None = None,
     settings: Overrides | None = None,
     preset: Preset | None = None,
-    dataset: str | None = None,
+    dataset: str | Sequence[str] | None = None,
     strict: bool = False,
     decisions: str | os.PathLike[str] | None = None,
     engine: EngineName = "auto",

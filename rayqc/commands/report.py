@@ -1,6 +1,7 @@
 """`rayqc report`."""
 
 import os
+from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -28,7 +29,7 @@ def report(
     config: str | os.PathLike[str] | None = None,
     settings: Overrides | None = None,
     preset: Preset | None = None,
-    dataset: str | None = None,
+    dataset: str | Sequence[str] | None = None,
     decisions: str | os.PathLike[str] | None = None,
 ) -> Path:
     """Writes one HTML file that needs no network, and returns its path."""

@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Sequence
 
 import msgspec
 
@@ -14,7 +15,7 @@ def signals(
     *,
     lake: str | os.PathLike[str] = DEFAULT_LAKE,
     config: str | os.PathLike[str] | None = None,
-    dataset: str | None = None,
+    dataset: str | Sequence[str] | None = None,
 ) -> str:
     """What each dataset's states and actions were taken to mean, as TOML to edit and give to --config."""
     contracts = defaultdict(list)

@@ -1,6 +1,7 @@
 """`rayqc sql`."""
 
 import os
+from collections.abc import Sequence
 
 import pyarrow as pa
 
@@ -15,10 +16,11 @@ def open_lake(
     config: str | os.PathLike[str] | None = None,
     settings: Overrides | None = None,
     preset: Preset | None = None,
-    dataset: str | None = None,
+    dataset: str | Sequence[str] | None = None,
 ) -> Lake:
     """Opens a lake on its latest judgement. With `config`, `settings` or `preset`, the views are evaluated afresh."""
-    return Lake(open_store(lake), ConfigRequest(config, settings, preset), dataset)
+    names = [dataset] if isinstance(dataset, str) else dataset or ()
+    return Lake(open_store(lake), ConfigRequest(config, settings, preset), names)
 
 
 def sql(
@@ -28,7 +30,7 @@ def sql(
     config: str | os.PathLike[str] | None = None,
     settings: Overrides | None = None,
     preset: Preset | None = None,
-    dataset: str | None = None,
+    dataset: str | Sequence[str] | None = None,
 ) -> pa.Table:
     """Runs one query over a lake's views."""
     return open_lake(lake, config=config, settings=settings, preset=preset, dataset=dataset).sql(query)

@@ -41,6 +41,8 @@ class Episode(Struct, gc=False):
     """False when only file names or totals tell of the episode."""
     next_state_columns: list[str] = []
     """Its columns, such as body_source, whose text declares that actions are the next state."""
+    is_piece: bool = False
+    """An export cut it out of a longer episode."""
 
 
 class Clip(Struct, gc=False):

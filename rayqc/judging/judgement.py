@@ -1,7 +1,7 @@
 """Makes a judgement, or opens the saved one."""
 
 import logging
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
 from msgspec.structs import replace
@@ -68,12 +68,14 @@ def judging(lake: Location, given: Mapping[str, Given], *, saves: bool) -> Itera
 
 
 @contextmanager
-def reading(lake: Location, request: ConfigRequest, dataset: str | None, *, must_be_current: bool) -> Iterator[Session]:
+def reading(
+    lake: Location, request: ConfigRequest, datasets: Sequence[str], *, must_be_current: bool
+) -> Iterator[Session]:
     """A session on the saved judgement. If that is stale, it warns, or evaluates afresh where that is asked for."""
     whole, judgement = Snapshot(lake), latest_judgement(lake)
-    if dataset is not None and dataset not in whole.catalogs:
-        raise unknown_name("dataset", dataset, whole.catalogs)
-    shown = whole if dataset is None else Snapshot(lake, dataset)
+    for name in set(datasets) - whole.catalogs.keys():
+        raise unknown_name("dataset", name, whole.catalogs)
+    shown = Snapshot(lake, *datasets) if datasets else whole
     kept = read_configurations(lake)
     may_be_stale = judgement is not None and request.is_plain and not must_be_current
     try:

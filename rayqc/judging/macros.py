@@ -1,13 +1,13 @@
 """Writes the SQL that puts each dataset's configuration before the views."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
 from rayqc.config import Given
 from rayqc.judging.config import Config, Configs, Ignoring, Threshold, Waiver
-from rayqc.judging.relations import literal, rows_of
+from rayqc.judging.relations import among, literal, rows_of
 from rayqc.judging.rulebook import Rule, Value
 
 
@@ -19,15 +19,12 @@ class _RuleRow(Struct):
     needs: str
     explained_by: list[str]
     covers_episode: bool
+    mended_by_export: bool
 
 
 class _WaiverRow(Struct):
     datasets: list[str]
     waiver: Waiver
-
-
-def among(datasets: Iterable[str]) -> str:
-    return f"dataset in ({', '.join(map(literal, datasets)) or 'null'})"
 
 
 class Macros:
@@ -81,7 +78,16 @@ class Macros:
 
     def rule_rows(self) -> str:
         rows = [
-            _RuleRow(users, name, r.summary, " ".join(r.remedy.split()), r.needs, r.explained_by, r.covers_episode)
+            _RuleRow(
+                users,
+                name,
+                r.summary,
+                " ".join(r.remedy.split()),
+                r.needs,
+                r.explained_by,
+                r.covers_episode,
+                r.mended_by_export,
+            )
             for name, forms in self.rules.items()
             for r, users in forms
         ]

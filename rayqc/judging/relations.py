@@ -21,6 +21,10 @@ def literal(value: str | Value) -> str:
     return str(value).lower() if isinstance(value, bool) else f"{float(value)!r}::double"
 
 
+def among(datasets: Iterable[str]) -> str:
+    return f"dataset in ({', '.join(map(literal, datasets)) or 'null'})"
+
+
 def file_list(lake: Location, paths: Iterable[str]) -> str:
     # DuckDB takes every path for a pattern.
     root = glob.escape(lake.url) if lake.is_local else lake.url
@@ -73,7 +77,7 @@ def stored_failures(snapshot: Snapshot) -> str:
 
 
 def saved_view(snapshot: Snapshot, files: str) -> str:
-    only = "true" if snapshot.dataset is None else f"dataset = {literal(snapshot.dataset)}"
+    only = among(snapshot.datasets) if snapshot.datasets else "true"
     return f"select * from read_parquet({files}, hive_partitioning = false) where {only}"
 
 

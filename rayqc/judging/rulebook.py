@@ -73,6 +73,10 @@ class Header(Struct):
     """The rules whose findings can be the cause of this one's. The `detections` view decides when one is."""
     covers_episode: bool = False
     """Its frames only point to the worst place, and it explains findings anywhere in the episode."""
+    mended_by_export: bool = False
+    """`export dataset` always corrects what it finds, up to medium severity."""
+    repair: Literal["exchange_cameras", "exchange_channels", "rescale", "shift_video"] | None = None
+    """The repair that `--repair RULE` applies, with each finding's `repair` column as its arguments."""
     is_essential: bool = False
     """Verdicts or `is_loadable` would be wrong without it, so it has no `enabled` setting."""
     in_reference: bool = True

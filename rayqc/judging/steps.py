@@ -7,8 +7,8 @@ from typing import NamedTuple
 from rayqc.judging import relations
 from rayqc.judging.config import Configs
 from rayqc.judging.dependencies import reads_of_file
-from rayqc.judging.macros import Macros, among
-from rayqc.judging.relations import literal, no_rows
+from rayqc.judging.macros import Macros
+from rayqc.judging.relations import among, literal, no_rows
 from rayqc.judging.rulebook import Rule, Rulebook, layers
 from rayqc.lake.snapshot import Snapshot
 from rayqc.lake.tables import TABLES
@@ -17,14 +17,18 @@ FINDING_COLUMNS = {
     **dict.fromkeys(("dataset", "camera", "dimension", "variant", "kind", "severity"), "varchar"),
     **dict.fromkeys(("episode_index", "start_frame", "end_frame", "start_ns", "end_ns", "bad_frames"), "bigint"),
     **dict.fromkeys(("message", "path", "loader_effect", "correction", "remedy"), "varchar"),
+    **dict.fromkeys(("treatment", "repair", "other_dataset"), "varchar"),
+    "other_episode": "bigint",
     "tolerance_s": "double",
     "twin_group": "bigint",
 }
 
 _IS_GRADED = """case
     when severity in ('info', 'medium', 'high', 'critical')
-        and coalesce(kind, 'defect') in ('defect', 'incomplete', 'unreadable', 'unmeasured') then true
-    else error(concat('It gives an unknown kind or severity: ', concat_ws(', ', kind, coalesce(severity, 'null'))))
+        and coalesce(kind, 'defect') in ('defect', 'incomplete', 'unreadable', 'unmeasured')
+        and coalesce(treatment, 'none') in ('cut', 'drop', 'none') then true
+    else error('It gives an unknown kind, severity or treatment: '
+        || concat_ws(', ', kind, coalesce(severity, 'null'), treatment))
 end"""
 
 

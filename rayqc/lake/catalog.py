@@ -64,10 +64,10 @@ class Catalog(NamedTuple):
     stand_ins: list[StandIn]
 
 
-def catalog_paths(lake: Location, dataset: str | None = None) -> dict[str, str]:
+def catalog_paths(lake: Location, *datasets: str) -> dict[str, str]:
     """Each dataset's current catalog: the one that sorts last."""
-    folder = CATALOG if dataset is None else partition(CATALOG, dataset=dataset)
-    return {dataset_of(path): path for path in lake.list_files(folder) if path.endswith(".parquet")}
+    folders = [partition(CATALOG, dataset=name) for name in datasets] or [CATALOG]
+    return {dataset_of(path): path for each in folders for path in lake.list_files(each) if path.endswith(".parquet")}
 
 
 def write_catalog(lake: Location, row: CatalogRow) -> None:

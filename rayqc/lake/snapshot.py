@@ -23,14 +23,16 @@ class Part(NamedTuple):
 
 
 class Snapshot:
-    def __init__(self, lake: Location, dataset: str | None = None) -> None:
+    def __init__(self, lake: Location, *datasets: str) -> None:
+        """Of the named datasets, in their order, or of all."""
         self.lake = lake
-        self.dataset = dataset
+        self.datasets = datasets
         self.files: dict[str, FileInfo] = {}
         for table in (*TABLES, FAILURES):
-            self.files |= lake.list_files(table if dataset is None else partition(table, dataset=dataset))
+            for folder in [partition(table, dataset=name) for name in datasets] or [table]:
+                self.files |= lake.list_files(folder)
         # Catalogs are read after parts are listed: a part is never newer than the catalog that judges it.
-        self.catalogs = {name: read_catalog(lake, path) for name, path in catalog_paths(lake, dataset).items()}
+        self.catalogs = {name: read_catalog(lake, path) for name, path in catalog_paths(lake, *datasets).items()}
         self.errors: dict[int, str] = {}
         self.parts: dict[str, list[Part]] = defaultdict(list)
         """By table, the highest ranking first."""

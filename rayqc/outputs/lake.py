@@ -26,12 +26,13 @@ T = TypeVar("T")
 class Lake:
     """Each call sees the lake as it is then, and holds nothing open."""
 
-    def __init__(self, location: Location, request: ConfigRequest, dataset: str | None = None) -> None:
+    def __init__(self, location: Location, request: ConfigRequest, datasets: Sequence[str] = ()) -> None:
         # A mistake in it is named even if no dataset takes it.
         Config(request.given)
         self.location = location
         self.request = request
-        self.dataset = dataset
+        self.datasets = list(dict.fromkeys(datasets))
+        """None named means all."""
 
     def sql(self, query: str, parameters: Sequence[Any] | None = None) -> pa.Table:
         """Runs a query over the views. `?` in it stands for the next of `parameters`."""
@@ -68,7 +69,7 @@ class Lake:
 
     def reading(self, read: Callable[[Session], T], *, must_be_current: bool = False) -> T:
         def attempt() -> T:
-            with reading(self.location, self.request, self.dataset, must_be_current=must_be_current) as session:
+            with reading(self.location, self.request, self.datasets, must_be_current=must_be_current) as session:
                 return read(session)
 
         return reading_again(attempt)
@@ -84,13 +85,18 @@ class Lake:
 
         refuse_inside(output, reading_again(sources))
 
-    def of_one_dataset(self) -> "Lake":
-        """This lake narrowed to its named dataset, or to its only one."""
+    def of_named_datasets(self) -> "Lake":
+        """This lake narrowed to its named datasets, or to its only one."""
         names = list(catalog_paths(self.location))
-        if self.dataset is not None and self.dataset not in names:
-            raise unknown_name("dataset", self.dataset, names)
-        if self.dataset is None and len(names) != 1:
+        for name in set(self.datasets) - set(names):
+            raise unknown_name("dataset", name, names)
+        if not self.datasets and len(names) != 1:
             raise RayqcError(
                 f"The lake holds {len(names)} datasets. Choose one with --dataset: {', '.join(names[:20])}"
             )
-        return Lake(self.location, self.request, self.dataset or names[0])
+        return Lake(self.location, self.request, self.datasets or names)
+
+    def of_one_dataset(self) -> "Lake":
+        if len(self.datasets) > 1:
+            raise RayqcError(f"This works on one dataset at a time, and got {', '.join(self.datasets)}.")
+        return self.of_named_datasets()

@@ -9,8 +9,9 @@ An episode that is crossed against the rest of its dataset is excluded. A datase
 is consistent, and only wrong beside other data or on the robot, so its episodes get review. Motion cannot say
 whether the cameras or the joint names are at fault, and rayqc exchanges nothing.
 """
-remedy = "Watch one episode to see which labels are wrong, and exchange those. Check the USB ports on the robot."
+remedy = "Watch one episode to see which labels are wrong, and exchange those; `rayqc export dataset --repair cameras-crossed` exchanges the cameras. Check the USB ports on the robot."
 needs = "wrists"
+repair = "exchange_cameras"
 
 [settings]
 min_evidence = { default = 6, help = "The `evidence` of the pairing view from which an episode is decided." }
@@ -24,6 +25,9 @@ select
         variant = 'dataset',
         format('Wrist cameras and arm labels disagree throughout the dataset (margin {:.2f}).', dataset_margin),
         format('Its wrist cameras follow the arms the other way round from the rest of the dataset (margin {:.2f}).', margin)
-    ) as message
+    ) as message,
+    -- An aligned episode among crossed ones is the one that needs no exchange.
+    to_json({'cameras': if(verdict = 'ALIGNED', [], cameras)})::varchar as repair
 from pairing
+join (select dataset, list(camera order by camera) as cameras from arms where camera is not null group by dataset) using (dataset)
 where verdict = 'CROSSED' or dataset_verdict = 'CROSSED'

@@ -119,6 +119,8 @@ select
     camera,
     variant,
     twin_group,
+    other_dataset,
+    other_episode,
     if(dataset = other_dataset, 'high', 'info') as severity,
     format(
         'Its {} is that of episode {}{}{}.',

@@ -5,8 +5,9 @@ The lag is where picture motion and joint speed correlate best, from 8 frames ah
 lags a little, and a policy learns a steady lag as part of the robot, so that is one note for the camera. A
 large lag, or one unlike the camera's other episodes, asks for review.
 """
-remedy = "Shift the video by the lag, or exclude the episode. Check the camera's buffering."
+remedy = "Shift the video with `rayqc export dataset --repair video-lag`, or exclude the episode. Check the camera's buffering."
 needs = "motion"
+repair = "shift_video"
 
 [settings]
 min_correlation = { default = 0.4, max = 1, help = "Least correlation for a lag to be trusted." }
@@ -22,7 +23,11 @@ select
     format(
         'The picture is {:.0f} frames ({:.2f} s) {} the joints; this camera usually lags {:.0f}.',
         abs(lag_frames), abs(lag_s), if(lag_frames < 0, 'ahead of', 'behind'), usual_lag_frames + 0.0
-    ) as message
+    ) as message,
+    -- The camera's usual lag stays, so that the episode ends up like the others, unless that is too large itself.
+    to_json({'frames': round(lag_frames - if(
+        abs(usual_lag_frames) / fps > video_lag.max_lag_s(dataset, camera) and abs(usual_lag_frames) >= 4, 0, usual_lag_frames
+    ))::int})::varchar as repair
 from video_lags
 where (abs(lag_s) > video_lag.max_lag_s(dataset, camera) and abs(lag_frames) >= 4)
     or (episodes >= 3 and abs(lag_frames - usual_lag_frames) >= greatest(
@@ -30,7 +35,7 @@ where (abs(lag_s) > video_lag.max_lag_s(dataset, camera) and abs(lag_frames) >= 
     ))
 union all
 select dataset, null, camera, 'steady', 'info',
-    format('The picture is {:.0f} frames ({:.2f} s) behind the joints.', median(lag_frames), median(lag_s))
+    format('The picture is {:.0f} frames ({:.2f} s) behind the joints.', median(lag_frames), median(lag_s)), null
 from video_lags
 where mount = 'arm'
 group by dataset, camera

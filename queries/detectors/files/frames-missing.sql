@@ -53,6 +53,8 @@ select
     if(state = 'measured', coalesce(first_hole, end_of_frames, 0), frames) as start_frame,
     if(state = 'measured' and end_of_frames = length, end_of_holes, length) as end_frame,
     length - frames as bad_frames,
+    -- Only a file that ends early shows which frames are lost.
+    if(variant = 'cut short' and state = 'measured', 'cut', null) as treatment,
     if(variant = 'too few', 'misleads', 'stops') as loader_effect,
     format('{} has frames for {} of {} rows', path, frames, coalesce(length::varchar, 'its')) || case variant
         when 'cut short' then format('; the file ends early, at {} bytes.', size_bytes)

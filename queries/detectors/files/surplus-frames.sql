@@ -6,6 +6,7 @@ rules ignore them.
 """
 remedy = "Keep the episode. `rayqc export dataset` trims the tail."
 needs = "container"
+mended_by_export = true
 */
 select
     dataset,

@@ -6,6 +6,7 @@ and row range, or none. The first divergence is reported.
 """
 remedy = "Renumber the episodes with `rayqc export dataset`."
 needs = "metadata"
+mended_by_export = true
 is_essential = true
 */
 select

@@ -6,6 +6,7 @@ the file of a camera that has a single video, and audits the episode; the offici
 """
 remedy = "Correct the value that is named, or write new metadata with `rayqc export dataset`."
 needs = "metadata"
+mended_by_export = true
 is_essential = true
 */
 select

@@ -13,6 +13,7 @@ Restore the file, save it as plain UTF-8, or delete the hidden file. `rayqc expo
 metadata.
 """
 needs = "metadata"
+mended_by_export = true
 is_essential = true
 */
 with files as (

@@ -7,6 +7,7 @@ rayqc outside the dataset.
 """
 remedy = "Correct data_path or video_path in meta/info.json, or move the files."
 needs = "metadata"
+mended_by_export = true
 is_essential = true
 */
 select

@@ -12,6 +12,7 @@ A camera's std is held against its own stored minimum and maximum: some LeRobot 
 """
 remedy = "Recompute them, as `rayqc export dataset` does."
 needs = "rows"
+mended_by_export = true
 
 [settings]
 max_error_ratio = { default = 0.05, help = "Largest error of a stored value, as a share of the dimension's range." }

@@ -7,6 +7,7 @@ other totals are only notes.
 """
 remedy = "Correct the totals in meta/info.json, or write new metadata with `rayqc export dataset`."
 needs = "metadata"
+mended_by_export = true
 is_essential = true
 */
 with held as (

@@ -5,8 +5,9 @@ One recording script saved RGB and another BGR. The episode's reds and blues are
 and match it once exchanged. It takes three episodes and a scene with some colour to tell; which side is the
 true one, only a look at the frames can say.
 """
-remedy = "Look at the frames. Exchange the channels in the episodes that are wrong, and encode them again."
+remedy = "Look at the frames. If the flagged episodes are the wrong ones, use `rayqc export dataset --repair channel-swap`."
 needs = "several scenes"
+repair = "exchange_channels"
 in_reference = false
 
 [settings]
@@ -41,6 +42,7 @@ select
     'medium' as severity,
     0 as start_frame,
     frames as end_frame,
+    '{}' as repair,
     format(
         'Red exceeds blue by {:.0f} and blue red by {:.0f}; in this camera''s other episodes it is {:.0f} and {:.0f}.',
         warmth, coolness, usual_warmth, usual_coolness

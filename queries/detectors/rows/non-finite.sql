@@ -18,6 +18,8 @@ select
     coalesce(last_bad_row + 1, rows) as end_frame,
     if(max_width < 0, rows, bad_rows) as bad_frames,
     if(min_width < 0, 'misleads', null) as loader_effect,
+    -- A reward or label may be missing by design. A policy reads the observations.
+    if(severity = 'medium' and name not like 'observation.%', 'none', null) as treatment,
     format('{} is not a finite number in {} of {} rows, first in row {}.', dimension, bad_frames, rows, start_frame) as message
 from feature_summaries as summaries
 left join features on summaries.dataset = features.dataset and summaries.name = features.key

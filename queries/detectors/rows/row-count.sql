@@ -8,6 +8,7 @@ Later episodes' indexes shift as a result; that is not reported again.
 """
 remedy = "Write new metadata with `rayqc export dataset` if only that is stale. Otherwise exclude the episode."
 needs = "rows"
+mended_by_export = true
 covers_episode = true
 is_essential = true
 */

@@ -8,6 +8,7 @@ mistake that they all share, is reported once, at the first divergence.
 """
 remedy = "Renumber the rows with `rayqc export dataset`. If rows were lost or shuffled, exclude the episode."
 needs = "rows"
+mended_by_export = true
 explained_by = ["row-count"]
 is_essential = true
 */
@@ -69,6 +70,7 @@ select
     null::bigint as start_frame,
     null::bigint as end_frame,
     if(misleads, 'misleads', null) as loader_effect,
+    null as treatment,
     message
 from divergences
 qualify row_number() over (
@@ -76,11 +78,13 @@ qualify row_number() over (
 ) = 1
 union all
 select dataset, episode_index, path, 'frame_index', 'medium', frame_break_row, frame_break_row + 1, null,
+    -- Export sorts shuffled rows, but cannot tell a lost row from a wrong number.
+    'none',
     format('Row {} has frame_index {}; expected {}.', frame_break_row, coalesce(printf('%.10g', frame_break_value), 'null'), frame_break_row)
 from episode_rows
 where frame_break_row is not null
 union all
-select dataset, episode_index, path, 'interleaved', 'medium', null, null, 'misleads',
+select dataset, episode_index, path, 'interleaved', 'medium', null, null, 'misleads', null,
     format('In {}, rows of other episodes lie between those of this one.', path)
 from episode_rows
 where not is_contiguous

@@ -11,6 +11,7 @@ column, the nesting or a standard column.
 """
 remedy = "Correct the features in meta/info.json, or write a clean copy with `rayqc export dataset`."
 needs = "rows"
+mended_by_export = true
 is_essential = true
 */
 with declared as (

@@ -6,6 +6,7 @@ pointer, and would lose the episode.
 """
 remedy = "Write new metadata with `rayqc export dataset`."
 needs = "rows"
+mended_by_export = true
 is_essential = true
 */
 select

@@ -6,6 +6,7 @@ shifts all rows after it, which is not reported again.
 """
 remedy = "Move the file out of data/, or write a clean copy with `rayqc export dataset`."
 needs = "rows"
+mended_by_export = true
 is_essential = true
 */
 with last_own as (

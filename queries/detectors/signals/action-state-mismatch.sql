@@ -10,8 +10,9 @@ An episode is flagged when most of its joints have the state ahead of the action
 lag than in the dataset's other episodes. Each joint is held against its own usual lag, so slow fingers are no
 fault.
 """
-remedy = "Check the joint's sign and the order of the names. For a lag, shift the actions or exclude the episode."
+remedy = "Check the joint's sign and the order of the names; `rayqc export dataset --repair action-state-mismatch` negates it. For a lag, shift the actions or exclude the episode."
 needs = "lags"
+repair = "rescale"
 
 [settings]
 min_motion_share = { default = 0.15, help = "A joint has a say if it moves this share of its range." }
@@ -55,6 +56,7 @@ select
     'medium' as severity,
     0 as start_frame,
     rows as end_frame,
+    null as repair,
     format('The state is {:.2f} s {} its action; the dataset''s usual lag is {:.2f} s.', abs(lag_s), if(lag_s < 0, 'ahead of', 'behind'), lag_s - unusual_s) as message
 from late
 union all
@@ -66,12 +68,14 @@ select
     'medium',
     0,
     rows,
+    if(variant = 'flipped', repair, null),
     if(
         variant = 'flipped',
         format('{} moves against its state, with correlation {:.2f}.', dimension, opposite_correlation),
         format('{} and its state share a direction in {:.0f}% of moving rows.', dimension, 100 * agreement)
     )
 from joint_lags
+left join sign_repairs using (dataset, episode_index, id)
 left join (select dataset, episode_index, true as is_late from late) using (dataset, episode_index)
 where (-opposite_correlation >= action_state_mismatch.min_flip_correlation(dataset) and -opposite_correlation > correlation + 0.1)
     -- Out of step, sound joints disagree too.

@@ -5,8 +5,9 @@ A dimension's range runs from its episodes' 1st to their 99th percentiles; the `
 Datasets with one `signals.robot` share ranges. An episode whose values are all many times larger or smaller
 than the others' is reported once, as being in other units. Grippers, switches and tokens are exempt.
 """
-remedy = "Convert the units, or exclude the episode."
+remedy = "Convert the units with `rayqc export dataset --repair extreme-value`, or exclude the episode."
 needs = "signals"
+repair = "rescale"
 explained_by = ["spike", "action-state-mismatch"]
 
 [settings]
@@ -41,14 +42,18 @@ select
     'medium' as severity,
     row as start_frame,
     row + 1 as end_frame,
+    -- The row is only the worst of those that are out of range.
+    'drop' as treatment,
+    null as repair,
     format('{} reaches {:.4g} at row {}; its usual range is {:.4g} to {:.4g}.', dimension, value, row, usual_low, usual_high) as message
 from outside
 union all
-select dataset, episode_index, feature, 'units', 'medium', 0, rows,
+select dataset, episode_index, feature, 'units', 'medium', 0, rows, null, repair,
     format('{} is {:.3g} times as large as in the other episodes{}.', feature, factor, case
         when factor between 35 and 90 then ': degrees among radians?'
         when 1 / factor between 35 and 90 then ': radians among degrees?'
         else ''
     end)
 from episode_scales
+left join unit_repairs using (dataset, episode_index)
 where is_in_other_units

@@ -7,6 +7,7 @@ swapped.
 """
 remedy = "Write a new task table with `rayqc export dataset`."
 needs = "rows"
+mended_by_export = true
 is_essential = true
 */
 select

@@ -11,6 +11,7 @@ Train with the --tolerance_s or --dataset.video_backend that works, or write a c
 dataset`.
 """
 needs = "lookup"
+mended_by_export = true
 explained_by = ["timestamps", "frames-missing", "video-shifted", "row-count"]
 is_essential = true
 

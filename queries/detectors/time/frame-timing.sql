@@ -7,6 +7,7 @@ instead.
 """
 remedy = "Look at the frames around the gap. `rayqc export dataset` retimes them evenly."
 needs = "container"
+mended_by_export = true
 covers_episode = true
 explained_by = ["frames-missing"]
 

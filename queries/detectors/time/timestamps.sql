@@ -7,6 +7,7 @@ With one frame for each row nothing is lost, though gaps are real pauses in the 
 """
 remedy = "`rayqc export dataset` puts them on the grid. Or train with the --tolerance_s that is given."
 needs = "timestamps"
+mended_by_export = true
 covers_episode = true
 
 [settings]

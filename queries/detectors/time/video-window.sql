@@ -6,6 +6,7 @@ editing tools abort on it. A span with too few or too many frames in it is repor
 """
 remedy = "Write new metadata with `rayqc export dataset`."
 needs = "container"
+mended_by_export = true
 explained_by = ["rate-mismatch", "frame-timing"]
 */
 select

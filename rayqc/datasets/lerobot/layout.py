@@ -63,4 +63,4 @@ def parse_episode(row: dict[str, Any], path: str, dataset: Dataset, metadata: Me
         for key, value in row.items()
         if key != "tasks" and isinstance(value, str) and "next" in value.lower()
     ]
-    return Episode(number, length, tasks, *span, next_state_columns=declaring)
+    return Episode(number, length, tasks, *span, next_state_columns=declaring, is_piece=row.get("is_piece") is True)

@@ -30,7 +30,7 @@ _UNMEASURED = """
 def refuse_changed(lake: Lake) -> None:
     """Each dataset must have the files and the settings that it was measured with."""
     kept = read_configurations(lake.location)
-    for name in catalog_paths(lake.location, lake.dataset):
+    for name in catalog_paths(lake.location, *lake.datasets):
         catalog = current_catalog(lake.location, name)
         own = kept.get(name)
         if own and lake.request.may_succeed(own):

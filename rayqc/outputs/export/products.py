@@ -95,7 +95,7 @@ def _export_dataset(lake: Lake, path: Path, decisions: Path | None, strict: bool
 
     refuse_existing(path)
     refuse_changed(lake)
-    name = lake.dataset or ""
+    (name,) = lake.datasets
     source = catalogued_source(lake.location, name)
     if source.root.is_local and not Path(source.root.url).exists():
         raise RayqcError(f"{source.root} is gone since the audit. Run `rayqc check` on the dataset where it is now.")
