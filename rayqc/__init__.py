@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from rayqc.commands.export import export
     from rayqc.commands.inject import inject
     from rayqc.commands.judge import judge
+    from rayqc.commands.read_mask import read_mask
     from rayqc.commands.remove import remove
     from rayqc.commands.report import report
     from rayqc.commands.rules import rules
@@ -29,6 +30,7 @@ __all__ = [
     "inject",
     "judge",
     "open_lake",
+    "read_mask",
     "remove",
     "report",
     "rules",

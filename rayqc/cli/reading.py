@@ -88,6 +88,15 @@ def export(
     dataset: Datasets = None,
     strict: Annotated[bool, Option("--strict", help="Keep only PASS episodes, not WARN too.")] = False,
     decisions: Decisions = None,
+    whole: Annotated[bool, Option("--whole", help="Cut nothing out of a dataset's episodes.")] = False,
+    salvage: Annotated[bool, Option("--salvage", help="Also take the sound pieces of excluded episodes.")] = False,
+    trim_idle: Annotated[bool, Option("--trim-idle", help="Cut out pauses too.")] = False,
+    validation: Annotated[
+        float | None, Option(metavar="SHARE", help="Set this share of the episodes aside, such as 0.1.")
+    ] = None,
+    repair: Annotated[
+        list[str] | None, Option(metavar="RULE", help="Apply this rule's corrections. It may be repeated.")
+    ] = None,
     engine: Engine = "auto",
     address: Address = None,
     workers: Workers = None,
@@ -95,18 +104,17 @@ def export(
 ) -> None:
     """Write the episodes to train on, a table, a frame mask or a cleaned dataset."""
     from rayqc.outputs.export.products import episode_list
-    from rayqc.outputs.terminal.text import counted, print_json
+    from rayqc.outputs.terminal.export import print_export
+    from rayqc.outputs.terminal.text import print_json
 
     result = rayqc.export(
         what, output, lake=lake, config=config, settings=settings, preset=preset, dataset=dataset, strict=strict,
-        decisions=decisions, engine=engine, address=address, workers=workers,
+        decisions=decisions, whole=whole, salvage=salvage, trim_idle=trim_idle, validation=validation,
+        repair=repair or (), engine=engine, address=address, workers=workers,
     )  # fmt: skip
     if output_format == "json":
         print_json(result)
     elif result.output is None:
         print(episode_list(result.episodes or []))
     else:
-        kept = "" if result.episodes is None else f" with {counted(len(result.episodes), 'episode')}"
-        print(f"Wrote {result.output}{kept}.")
-        if result.clips_encoded_again:
-            print(f"Encoded again, for want of an exact cut: {counted(result.clips_encoded_again, 'clip')}.")
+        print_export(result)

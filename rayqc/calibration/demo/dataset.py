@@ -113,5 +113,5 @@ def _film(
         for number in range(len(takes)):
             sample: list[Picture] = []
             video.append_pictures(sampling(planted_pictures(film, number, PREFIX + camera, faults), sample), encoding)
-            found.append(statistics.of_pictures(sample))
+            found.append(statistics.of_histogram(statistics.histogram_of(sample), len(takes[number].state)))
     return found

@@ -7,6 +7,7 @@ from rayqc.datasets.lerobot import v2, v3
 from rayqc.datasets.lerobot.features import INFO, parse_statistics, read_features, read_slices
 from rayqc.datasets.lerobot.layout import Layout
 from rayqc.datasets.lerobot.metadata import Metadata
+from rayqc.datasets.lerobot.statistics import relative_chunk_size
 from rayqc.datasets.model import Dataset, Feature, Source
 from rayqc.datasets.values import real, text, whole
 from rayqc.errors import BadFileError
@@ -65,7 +66,11 @@ def read_lerobot(name: str, root: Location) -> Source:
     layout.note_complaints()
 
     if STATISTICS in metadata.files:
-        dataset.statistics = parse_statistics(metadata.json(STATISTICS))
+        stored = metadata.json(STATISTICS)
+        if relative_chunk_size(stored, dataset):
+            # They describe each action less its state, which no column holds.
+            del stored["action"]
+        dataset.statistics = parse_statistics(stored)
     if ANNOTATIONS in metadata.files and (table := metadata.parquet(ANNOTATIONS, "episode_index".__eq__)) is not None:
         numbers = table.column(0).to_pylist() if table.num_columns else range(table.num_rows)
         dataset.annotated_episodes = [whole(number) for number in numbers]

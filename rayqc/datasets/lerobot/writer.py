@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -99,7 +98,9 @@ def write_metadata(
     tasks: Sequence[str],
     episodes: Sequence[WrittenEpisode],
     given_statistics: dict[str, Any] | None = None,
+    given_info: dict[str, Any] | None = None,
 ) -> None:
+    """What is given replaces, or adds to, what is worked out here."""
     standard = {
         name: {"dtype": "float32" if name == "timestamp" else "int64", "shape": [1], "names": None}
         for name in BOOKKEEPING_COLUMNS
@@ -117,12 +118,9 @@ def write_metadata(
         "splits": {"train": f"0:{len(episodes)}"},
         "data_path": v3.DATA_PATH,
         "video_path": v3.VIDEO_PATH if episodes[0].videos else None,
-        "features": features | standard,
+        "features": features | {name: features.get(name, {}) | each for name, each in standard.items()},
     }
-    overall = {
-        feature: {name: value.tolist() for name, value in combined([e.statistics[feature] for e in episodes]).items()}
-        for feature in episodes[0].statistics
-    }
+    overall = {feature: combined([e.statistics[feature] for e in episodes]) for feature in episodes[0].statistics}
     episode_file = root / v3.EPISODES / "chunk-000" / "file-000.parquet"
     episode_file.parent.mkdir(parents=True, exist_ok=True)
     pq.write_table(_episode_table(episodes, fps), episode_file)
@@ -131,8 +129,10 @@ def write_metadata(
         metadata={"pandas": json.dumps(_TASK_INDEX)},
     )
     pq.write_table(task_table, root / v3.TASKS)
-    (root / "meta/stats.json").write_text(json.dumps(overall | (given_statistics or {}), indent=4))
-    (root / "meta/info.json").write_text(json.dumps(info, indent=4))
+    (root / "meta/stats.json").write_text(
+        json.dumps(overall | (given_statistics or {}), indent=4, default=np.ndarray.tolist)
+    )
+    (root / "meta/info.json").write_text(json.dumps(info | (given_info or {}), indent=4))
 
 
 def _episode_table(episodes: Sequence[WrittenEpisode], fps: float) -> pa.Table:
@@ -160,11 +160,7 @@ def _episode_table(episodes: Sequence[WrittenEpisode], fps: float) -> pa.Table:
             table = table.append_column(f"stats/{feature}/{name}", nested_lists(values))
     notes = [episode.notes or {} for episode in episodes]
     for key in dict.fromkeys(key for note in notes for key in note):
-        # A column of mixed or empty values is none that Parquet can hold.
-        with suppress(pa.ArrowException, OverflowError):
-            column = pa.array([note.get(key) for note in notes])
-            pq.write_table(pa.table({key: column}), pa.MockOutputStream())
-            table = table.append_column(key, column)
+        table = table.append_column(key, pa.array([note.get(key) for note in notes]))
     return table
 
 

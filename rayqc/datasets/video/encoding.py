@@ -2,9 +2,10 @@
 
 import io
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import chain
+from math import inf
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -14,6 +15,8 @@ from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
 from rayqc.datasets.video.priority import keeping_priority
+from rayqc.datasets.video.sound import Track
+from rayqc.datasets.video.tags import Tags
 
 Picture = NDArray[np.uint8]
 """Height by width by blue, green, red."""
@@ -24,6 +27,7 @@ class Encoding(NamedTuple):
     encoder: str
     pixel_format: str
     options: dict[str, str]
+    tags: Tags | None = None
 
 
 # With AVX-512, x264 otherwise gives other bytes each time.
@@ -67,6 +71,8 @@ def encode(
         codec.width, codec.height, codec.pix_fmt = first.width, first.height, encoding.pixel_format
         # x264's output depends on its thread count, and planted faults must repeat exactly.
         codec.thread_count = 1
+        if encoding.tags:
+            encoding.tags.put_on(stream)
         with keeping_priority():
             container.start_encoding()
         for picture in chain([first], frames):
@@ -114,16 +120,30 @@ class VideoJoiner:
                 stream = container.streams.video[0]
                 self.append_packets(stream, [packet for packet in container.demux(stream) if packet.size])
 
-    def append_packets(self, source: av.VideoStream, packets: list[av.Packet]) -> None:
-        """`packets` start on a keyframe and refer to no frame outside them."""
+    def append_packets(self, source: av.VideoStream, packets: list[av.Packet], tracks: Sequence[Track] = ()) -> None:
+        """`packets` start on a keyframe and refer to no frame outside them. Every run has the same kinds of track."""
         if self._stream is None:
             self._stream = self._container.add_stream_from_template(source, opaque=True)
             self._stream.time_base = Fraction(1, self._rate.numerator * (1 if self._rate.numerator > 10_000 else 512))
             # Every run shares one delay, so that decoding times keep rising across the joins.
             self._delay = _delay(source)
+            self._sound = [self._container.add_stream_from_template(track.stream, opaque=True) for track in tracks]
+            self._sound_ends = [-inf] * len(tracks)
         shown_as = _shown_as(packets)
         for place, packet in enumerate(packets):
             packet.stream, packet.time_base, packet.duration = self._stream, 1 / self._rate, 1
             packet.pts, packet.dts = self.frames + shown_as[place], self.frames + place - self._delay
             self._container.mux(packet)
+        for number, track in enumerate(tracks):
+            self._append_sound(number, track)
         self.frames += len(packets)
+
+    def _append_sound(self, number: int, track: Track) -> None:
+        tick = track.stream.time_base
+        offset = round(self.frames / self._rate * tick.den / tick.num)
+        for packet in track.packets:
+            time = (packet.pts or 0) + offset
+            if (time_s := time * tick.num / tick.den) > self._sound_ends[number]:
+                packet.stream, packet.pts, packet.dts = self._sound[number], time, time
+                self._container.mux(packet)
+                self._sound_ends[number] = time_s

@@ -63,33 +63,3 @@ def select_episodes(session: Session, decisions: Path | None, *, strict: bool = 
         """,
         [strict],
     )
-
-
-def kept_episodes(session: Session) -> list[int]:
-    return [
-        row["episode_index"] for row in session.rows("select episode_index from selection where is_kept order by 1")
-    ]
-
-
-def loading_obstacle(session: Session) -> str | None:
-    """Why the official loader fails on the source even when it is given only the kept episodes."""
-    # The loader opens every data file and counts rows across them, so a list only hides what is read row by row.
-    obstacles = session.rows("""
-        select rule, episode_index, message
-        from findings
-        left join selection using (dataset, episode_index)
-        semi join (select dataset from datasets where not is_loadable) using (dataset)
-        where loader_effect is not null and (
-            coalesce(is_kept, true) or (camera is null and rule not in ('timestamps', 'frame-lookup', 'task-lookup'))
-        )
-        order by episode_index nulls first, weight desc, rule
-        limit 1
-    """)
-    return next(
-        (
-            f"No list of episodes makes this dataset load ({row['rule']}). {row['message']} "
-            "`rayqc export dataset` writes a copy that does."
-            for row in obstacles
-        ),
-        None,
-    )

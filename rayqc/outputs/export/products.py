@@ -9,8 +9,12 @@ from msgspec import Struct
 from rayqc.errors import RayqcError
 from rayqc.judging.session import Session
 from rayqc.lake.sources import audited_source, catalogued_source
-from rayqc.outputs.export.decisions import kept_episodes, loading_obstacle, select_episodes
+from rayqc.outputs.export.dataset.account import Account
+from rayqc.outputs.export.dataset.options import Options
+from rayqc.outputs.export.decisions import select_episodes
+from rayqc.outputs.export.episode_list import loadable_episodes
 from rayqc.outputs.export.freshness import refuse_changed, refuse_unmeasured
+from rayqc.outputs.export.mask import mask_query
 from rayqc.outputs.export.quality_summary import quality_summaries
 from rayqc.outputs.lake import Lake
 from rayqc.outputs.tables import format_of, write_relation
@@ -28,12 +32,6 @@ _TABLES = {
         from frame_metrics
         order by episode_index, camera, frame_index
     """,
-    "mask": """
-        select frame_mask.*, is_kept, is_kept and not is_bad and not is_idle as is_usable
-        from frame_mask
-        join selection using (dataset, episode_index)
-        order by dataset, episode_index, frame_index
-    """,
 }
 
 
@@ -45,13 +43,12 @@ class Export(Struct):
     episodes: list[int] | None = None
     """The source episodes that are kept, for `episodes` and `dataset`."""
     clips_encoded_again: int = 0
+    account: Account | None = None
+    """For `dataset`: what was kept, cut, repaired, still flagged and left out."""
 
 
-def write_product(
-    lake: Lake, what: str, path: Path | None, decisions: Path | None, strict: bool, execution: Execution
-) -> Export:
-    if path and what == "dataset":
-        return _export_dataset(lake, path, decisions, strict, execution)
+def write_product(lake: Lake, what: str, path: Path | None, decisions: Path | None, strict: bool) -> Export:
+    """Any but `dataset`."""
     refuse_changed(lake)
 
     def write(session: Session) -> Export:
@@ -64,7 +61,8 @@ def write_product(
             with replacing(path) as draft:
                 draft.write_bytes(b"[" + b",\n".join(map(msgspec.json.encode, quality_summaries(session))) + b"]\n")
         else:
-            file_format, relation = format_of(path), session.query(_TABLES[what])
+            file_format = format_of(path)
+            relation = session.query(mask_query(session) if what == "mask" else _TABLES[what])
             with session.explaining():
                 write_relation(relation, path, file_format)
         return Export(str(path))
@@ -77,9 +75,7 @@ def episode_list(episodes: list[int]) -> str:
 
 
 def _export_episodes(session: Session, path: Path | None) -> Export:
-    episodes = kept_episodes(session)
-    if obstacle := loading_obstacle(session):
-        _log.warning(obstacle)
+    episodes = loadable_episodes(session)
     for row in session.rows("select camera from cameras where not is_selected"):
         _log.warning("%s is ignored, and was not audited. Do not train on it.", row["camera"])
     if not episodes:
@@ -90,25 +86,28 @@ def _export_episodes(session: Session, path: Path | None) -> Export:
     return Export(str(path) if path else None, episodes)
 
 
-def _export_dataset(lake: Lake, path: Path, decisions: Path | None, strict: bool, execution: Execution) -> Export:
-    from rayqc.outputs.export.dataset import DatasetExport
+def export_dataset(
+    lake: Lake, path: Path, decisions: Path | None, strict: bool, options: Options, execution: Execution
+) -> Export:
+    from rayqc.outputs.export.dataset.plan import Plan
+    from rayqc.outputs.export.dataset.writing import write_dataset
 
     refuse_existing(path)
     refuse_changed(lake)
-    (name,) = lake.datasets
-    source = catalogued_source(lake.location, name)
-    if source.root.is_local and not Path(source.root.url).exists():
-        raise RayqcError(f"{source.root} is gone since the audit. Run `rayqc check` on the dataset where it is now.")
+    sources = [catalogued_source(lake.location, name) for name in lake.datasets]
+    for root in (source.root for source in sources):
+        if root.is_local and not Path(root.url).exists():
+            raise RayqcError(f"{root} is gone since the audit. Run `rayqc check` on the dataset where it is now.")
 
-    def plan(session: Session) -> tuple[DatasetExport, list[int]]:
+    def planned(session: Session) -> Plan:
         select_episodes(session, decisions, strict=strict)
         refuse_unmeasured(session)
-        orientation = session.configs[name].section("orientation", name)
-        return DatasetExport(session, source, orientation), kept_episodes(session)
+        return Plan(session, sources, options, strict)
 
-    planned, episodes = lake.reading(plan, must_be_current=True)
+    plan = lake.reading(planned, must_be_current=True)
     with appearing(path) as draft:
-        encoded_again = planned.write(draft, execution)
+        encoded_again = write_dataset(plan, draft, execution)
         # A file that changed while it was copied is as unaudited as one that changed before.
-        audited_source(lake.location, name)
-    return Export(str(path), episodes, encoded_again)
+        for name in lake.datasets:
+            audited_source(lake.location, name)
+    return Export(str(path), [take.episode_index for take in plan.kept], encoded_again, plan.account)
