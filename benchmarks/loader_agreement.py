@@ -36,9 +36,14 @@ def predict(cases, lake):
     return {dataset.source: (dataset.is_loadable, dataset.loader_note) for dataset in audit.datasets}
 
 
+def in_lerobot(python, script, *arguments):
+    # Without -I, this folder's datasets.py would hide the library of that name.
+    command = [python, "-I", Path(__file__).with_name(script), *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
 def load(python, cases):
-    script = Path(__file__).with_name("official_loader.py")
-    output = subprocess.run([python, script, *cases], capture_output=True, text=True, check=True).stdout
+    output = in_lerobot(python, "official_loader.py", *cases)
     results = [json.loads(line) for line in output.splitlines() if line.startswith('{"folder"')]
     return {result["folder"]: result["failure"] for result in results}
 

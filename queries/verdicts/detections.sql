@@ -55,7 +55,9 @@ explained as (
         and (cause.camera is null or cause.camera = own.camera)
         and coalesce(cause.joint = own.joint, cause.dimension = own.dimension, true)
         -- A fault's own first and last steps lie a frame or two outside it.
-        and (cause.covers_episode or cause.start_frame is null or (own.start_frame >= cause.start_frame - 2 and own.end_frame <= cause.end_frame + 2))
+        and (cause.covers_episode or cause.start_frame is null or coalesce(
+            own.start_frame >= cause.start_frame - 2 and own.end_frame <= cause.end_frame + 2, cause.dimension = own.dimension
+        ))
     group by own.detection_id
 ),
 

@@ -7,6 +7,7 @@ dimensions, so a joint that only a few episodes move is no outlier.
 """
 remedy = "Look at the episode's values. Exclude it, or recompute its statistics if the rows are sound."
 needs = "episode statistics"
+explained_by = ["extreme-value"]
 
 [settings]
 min_ranges = { default = 10, help = "How many usual ranges outside the usual range an episode must reach." }

@@ -99,9 +99,9 @@ def can_append(stream: av.VideoStream, packets: list[av.Packet]) -> bool:
 class VideoJoiner:
     """Appends runs of packets to an MP4, with frame n at exactly n / fps."""
 
-    def __init__(self, path: Path, fps: float) -> None:
+    def __init__(self, path: Path, fps: float, tags: Tags | None = None) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
-        self._rate = frame_rate(fps)
+        self._rate, self._tags = frame_rate(fps), tags
         self._container = av.open(str(path), "w", format="mp4", options={"movflags": "faststart"})
         self._stream: av.VideoStream | None = None
         self.frames = 0
@@ -125,6 +125,8 @@ class VideoJoiner:
         if self._stream is None:
             self._stream = self._container.add_stream_from_template(source, opaque=True)
             self._stream.time_base = Fraction(1, self._rate.numerator * (1 if self._rate.numerator > 10_000 else 512))
+            if self._tags:
+                self._tags.put_on(self._stream)
             # Every run shares one delay, so that decoding times keep rising across the joins.
             self._delay = _delay(source)
             self._sound = [self._container.add_stream_from_template(track.stream, opaque=True) for track in tracks]

@@ -12,11 +12,9 @@ import pytest
 import rayqc
 from rayqc.calibration.demo.dataset import generate
 from rayqc.calibration.faults import Fault
-from rayqc.datasets.sources import LooseOptions, read_source
-from rayqc.datasets.video.clips import as_picture, read_clip
-from rayqc.storage.location import Location
 from tests.support.breakages import BREAKAGES
-from tests.support.editing import DATA, edit_episodes, marked, refilm, to_images, to_v2
+from tests.support.editing import DATA, EPISODES, edit_episodes, edit_table, marked, refilm, to_images, to_v2
+from tests.support.exports import assert_rows_keep_their_frames, pictures
 from tests.support.helpers import (
     LEFT,
     METRICS,
@@ -47,23 +45,6 @@ def audited(tmp_path_factory):
 def source(audited):
     shutil.copytree(audited.with_name("lake"), "rayqc-lake")
     return audited
-
-
-def pictures(root, episode):
-    read = read_source("any", Location(root), LooseOptions())
-    clip = next(clip for clip in read.dataset.clips if clip.episode_index == episode)
-    return np.array([as_picture(frame) for frame in read_clip(read, clip)])
-
-
-def shown_marks(root, episode):
-    bits = pictures(root, episode)[:, 2:6].reshape(-1, 4, 16, 8, 3)[..., 2:6, :].mean((1, 3, 4)) > 128
-    return [list(divmod(int(code), 1024)) for code in bits @ (1 << np.arange(16))]
-
-
-def assert_rows_keep_their_frames(root):
-    table = pq.read_table(root / "data").to_pydict()
-    shown = [mark for episode in sorted(set(table["episode_index"])) for mark in shown_marks(root, episode)]
-    assert shown == table["mark"], root
 
 
 def test_the_episode_list_follows_statuses_and_decisions(source):
@@ -117,7 +98,7 @@ def test_the_mask_marks_bad_frames_and_spares_key_frames(source):
 
 
 def test_a_cleaned_dataset_is_the_kept_episodes_exactly(source):
-    assert rayqc.export("dataset", "clean").clips_encoded_again == 0
+    assert rayqc.export("dataset", "clean", whole=True).clips_encoded_again == 0
     before, after = (pq.read_table(Path(root) / DATA).to_pydict() for root in (source, "clean"))
     for key in ("observation.state", "action", "task_index", "timestamp", "frame_index"):
         assert after[key] == before[key][:60] + before[key][120:]
@@ -193,3 +174,48 @@ def test_users_text_stays_text_in_tables(robot):
         assert {row["dataset"] for row in csv.DictReader(file)} == {f"'{name}"}
     lines = Path(rayqc.export("findings", "findings.jsonl").output).read_text().splitlines()
     assert {json.loads(line)["dataset"] for line in lines} == {name}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("dataset --output clean --whole --salvage", "--whole cuts nothing"),
+        ("dataset --output clean --validation 10", "a share between 0 and 1"),
+        ("dataset --output clean --repair black", "Unknown rule with a repair 'black'"),
+        ("episodes --salvage", "only apply to `export dataset`"),
+    ],
+)
+def test_options_that_make_no_sense_are_refused(source, arguments, message):
+    result = cli("export", *arguments.split())
+    assert (result.code, message in result.err, Path("clean").exists()) == (2, True, False)
+
+
+def test_the_list_leaves_out_what_the_loader_would_misread(tmp_path):
+    root = marked(tmp_path / "source", (10, 10, 10, 10))
+    edit_episodes(root, lambda row: row | {"dataset_from_index": 11, "dataset_to_index": 21}, episode=1)
+    rayqc.check(root)
+    result = cli("export", "episodes")
+    assert (result.out, "would misread" in result.err) == ("[0,2,3]\n", True)
+    assert rayqc.export("dataset", "clean", strict=True).episodes == [0, 1, 2, 3]
+
+    edit_episodes(root, lambda row: row | {"dataset_from_index": 10, "dataset_to_index": 20}, episode=1)
+    edit_table(root / EPISODES, lambda table: table.take([0, 2, 1, 3]))
+    rayqc.check(root)
+    assert rayqc.export("episodes").episodes == [0, 3]
+
+
+def test_a_mask_is_read_only_for_its_dataset_or_an_export_of_it(source, robot):
+    mask = rayqc.export("mask").output
+    rayqc.export("dataset", "clean", whole=True)
+
+    def bad_rows(dataset):
+        return [
+            (r["episode_index"], r["frame_index"]) for r in rayqc.read_mask(mask, dataset).to_pylist() if r["is_bad"]
+        ]
+
+    assert bad_rows(shutil.copytree(source, "renamed"))[-30:] == [(2, row) for row in range(10, 40)]
+    assert bad_rows("clean") == [(1, row) for row in range(10, 40)]
+    with pytest.raises(rayqc.RayqcError, match="mask of another dataset"):
+        rayqc.read_mask(mask, robot)
+    with pytest.raises(rayqc.RayqcError, match="cannot be read as a mask"):
+        rayqc.read_mask(source / DATA, source)

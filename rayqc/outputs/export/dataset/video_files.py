@@ -70,7 +70,7 @@ class _Files(ExitStack):
             self.close()
             self._count += 1
             self._format, self._path = file_format, self._stem.with_suffix(f".{self._count}.mp4")
-            self._joiner = self.enter_context(VideoJoiner(self._path, self._fps))
+            self._joiner = self.enter_context(VideoJoiner(self._path, self._fps, tags))
         first_frame = self._joiner.frames
         self._joiner.append_packets(stream, packets, tracks)
         feature = video_feature(codec.width, codec.height, codec.codec.canonical_name, codec.pix_fmt or "", self._fps)

@@ -100,6 +100,11 @@ def _number_videos(root: Path, camera: str, clips: Sequence[WrittenClip]) -> dic
 def _features(plan: Plan, clips: dict[str, list[WrittenClip]]) -> Features:
     declared = plan.first.features
     features = plan.columns.features | {key: declared[key] for key in BOOKKEEPING_COLUMNS if key in declared}
+    for key, feature in plan.columns.features.items():
+        # The loader casts to the declared type, so float64 rows that were read as float32 still are.
+        dtypes = [origin.features.get(key, {}).get("dtype") for origin in plan.origins.values()]
+        if feature.get("dtype") == "float64" and all(dtype == "float32" for dtype in dtypes):
+            features[key] = feature | {"dtype": "float32"}
     for key, camera in plan.first.cameras.items():
         features[key] = _camera_feature(camera, declared[key], clips[key][0].feature)
     return {key: features[key] for key in (*declared, *features) if key in features}
@@ -110,4 +115,5 @@ def _camera_feature(camera: Feature, declared: dict[str, Any], found: dict[str, 
         return declared
     if found is None:
         return declared | {"shape": [camera.height, camera.width, 3], "names": ["height", "width", "channels"]}
-    return declared | found | {"info": mapping(declared.get("info")) | found["info"]}
+    details = mapping(declared.get("info")) or found["info"]
+    return declared | found | {"info": {name: found["info"].get(name, value) for name, value in details.items()}}

@@ -1,0 +1,107 @@
+"""Plants brief faults in real episodes, and counts the planted and the sound frames that each export holds."""
+
+import argparse
+import random
+import shutil
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pyarrow.parquet as pq
+
+import rayqc
+from rayqc.calibration.faults import KINDS
+from rayqc.datasets.sources import LooseOptions, read_source
+from rayqc.datasets.video.clips import as_picture, read_clip
+from rayqc.storage.location import Location
+
+# A spike lasts one row.
+BRIEF = [name for name, kind in KINDS.items() if kind.is_brief and name != "spike"]
+
+
+def read(root):
+    return read_source("any", Location(root), LooseOptions())
+
+
+def plant(source, folder, dice, codec):
+    """One fault of 1 to 3 s in each episode but the first. Returns the dataset, and the fault in each planted row."""
+    dataset, planted = read(source).dataset, {}
+    episodes = dataset.episodes[len(dataset.episodes) > 1 :]
+    kinds = dice.sample(BRIEF * (1 + len(episodes) // len(BRIEF)), len(episodes))
+    for episode, kind in zip(episodes, kinds, strict=True):
+        number, length = episode.episode_index, round(dice.uniform(1, 3) * dataset.fps)
+        start = dice.randrange(max(1, episode.length - length))
+        camera = dice.choice(dataset.cameras).key if KINDS[kind].target == "camera" else None
+        earlier, source = source, folder / f"planted-{number}"
+        options = {"episodes": [number], "cameras": camera, "start": start, "end": start + length, "codec": codec}
+        for fault in rayqc.inject(earlier, source, kind, seed=dice.randrange(1000), **options):
+            # The first frame of a freeze is the true one.
+            first = fault.start_frame + (kind in ("freeze", "stuck"))
+            planted |= {(number, row): kind for row in range(first, fault.end_frame)}
+        if earlier.parent == folder:
+            shutil.rmtree(earlier)
+    return source, planted
+
+
+def exported_rows(export):
+    table = pq.read_table(export / "meta/source_frames").to_pydict()
+    return list(zip(table["source_episode_index"], table["source_frame_index"], strict=True))
+
+
+def wrong_pictures(source, export):
+    """How many rows show a picture that is closer to a neighbouring source frame than to their own, and of how many."""
+
+    def small(dataset, clip):
+        return np.array([as_picture(frame)[::4, ::4] for frame in read_clip(dataset, clip)], np.float32)
+
+    before, after, rows = read(source), read(export), exported_rows(export)
+    clips = {(clip.episode_index, clip.camera): clip for clip in before.dataset.clips}
+    wrong = total = 0
+    for clip in after.dataset.clips:
+        own = rows[after.dataset.episodes[clip.episode_index].from_index :][: clip.length]
+        frames, places = small(before, clips[own[0][0], clip.camera]), np.array([row for _, row in own])
+        shown = small(after, clip)
+        errors = [
+            np.abs(shown - frames[np.clip(places + step, 0, len(frames) - 1)]).mean((1, 2, 3)) for step in (-1, 0, 1)
+        ]
+        # Half a level allows for a new encode of a still scene.
+        wrong, total = wrong + int((errors[1] > np.min(errors, 0) + 0.5).sum()), total + len(own)
+    return wrong, total
+
+
+def faults(lake):
+    query = "select rule, count(*) as times from findings where severity <> 'info' group by rule order by rule"
+    return {row["rule"]: row["times"] for row in rayqc.sql(query, lake=lake).to_pylist()}
+
+
+def trial(source, folder, seed, codec):
+    faulty, planted = plant(source, folder, random.Random(seed), codec)
+    rayqc.check(faulty, lake=folder / "lake")
+    sound = {(e.episode_index, row) for e in read(faulty).dataset.episodes for row in range(e.length)} - planted.keys()
+    print(f"{source.name}, seed {seed}: {len(planted):,} planted and {len(sound):,} sound rows")
+    for name, options in (("default", {}), ("salvage", {"salvage": True})):
+        try:
+            rayqc.export("dataset", export := folder / name, lake=folder / "lake", **options)
+        except rayqc.RayqcError as error:
+            print(f"  {name}: {error}")
+            continue
+        rayqc.check(export, lake=folder / f"{name}-lake")
+        kept = set(exported_rows(export))
+        missed = sorted({(episode, planted[episode, row]) for episode, row in kept & planted.keys()})
+        print(
+            f"  {name}: {len(kept & planted.keys())} planted rows {missed}, {len(kept & sound) / len(sound):.1%} of sound; "
+            f"wrong pictures, of all: {wrong_pictures(faulty, export)}; new audit: {faults(folder / f'{name}-lake')}",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("datasets", type=Path, nargs="+")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0])
+    parser.add_argument("--codec", default="av1")
+    arguments = parser.parse_args()
+    for dataset in arguments.datasets:
+        for seed in arguments.seeds:
+            with tempfile.TemporaryDirectory() as scratch:
+                trial(dataset, Path(scratch), seed, arguments.codec)

@@ -1,0 +1,41 @@
+"""Times an export that cuts nothing beside bare PyAV decoding, on a v3.0 dataset repeated to several sizes."""
+
+import argparse
+import shutil
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from benchmarks.repeat import repeat
+from benchmarks.timing import bare_decode, run_rayqc
+from rayqc.pipeline.threads import usable_cores
+
+# The repeats are copies of each other, and none is to be left out for that.
+SETTINGS = ("--set", "duplicate-episode.enabled=false")
+
+
+def main(source, folder, frames, rounds):
+    dataset, lake, export = folder / "dataset", folder / "lake", folder / "export"
+    repeat(source, dataset, frames)
+    run_rayqc("check", dataset, "--lake", lake, *SETTINGS)
+    decoded, bare_s = bare_decode(dataset, usable_cores())
+    timings = []
+    for _ in range(rounds):
+        timings.append(run_rayqc("export", "dataset", "--lake", lake, "--output", export))
+        shutil.rmtree(export)
+    seconds, peak_mb = median(each.seconds for each in timings), max(each.peak_mb for each in timings)
+    print(timings[0].output)
+    print(
+        f"{decoded:,} frames: bare {bare_s:.1f} s, export {seconds:.1f} s, {bare_s / seconds:.1f} times, {peak_mb:.0f} MB"
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("source", type=Path)
+    parser.add_argument("--frames", type=int, nargs="+", default=[30_000, 300_000])
+    parser.add_argument("--rounds", type=int, default=3)
+    arguments = parser.parse_args()
+    for size in arguments.frames:
+        with tempfile.TemporaryDirectory() as scratch:
+            main(arguments.source, Path(scratch), size, arguments.rounds)
