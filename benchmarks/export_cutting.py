@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 
 import rayqc
 from rayqc.calibration.faults import KINDS
+from rayqc.datasets.rows import as_matrix, read_episodes
 from rayqc.datasets.sources import LooseOptions, read_source
 from rayqc.datasets.video.clips import as_picture, read_clip
 from rayqc.storage.location import Location
@@ -23,6 +24,15 @@ def read(root):
     return read_source("any", Location(root), LooseOptions())
 
 
+def moving_joint(source, episode, length, dice):
+    """A start and one of the first six joints. A joint that is held while it rests has no fault."""
+    ((_, rows),) = read_episodes(read(source), [episode])
+    joints = as_matrix(rows["observation.state"]).values[:, :6]
+    travel = np.abs(joints[length - 1 :] - joints[: len(joints) - length + 1])
+    start, joint = dice.choice(np.argwhere(travel >= np.ptp(joints, axis=0).max() / 10).tolist())
+    return start, f"observation.state[{joint}:{joint + 1}]"
+
+
 def plant(source, folder, dice, codec):
     """One fault of 1 to 3 s in each episode but the first. Returns the dataset, and the fault in each planted row."""
     dataset, planted = read(source).dataset, {}
@@ -32,9 +42,18 @@ def plant(source, folder, dice, codec):
         number, length = episode.episode_index, round(dice.uniform(1, 3) * dataset.fps)
         start = dice.randrange(max(1, episode.length - length))
         camera = dice.choice(dataset.cameras).key if KINDS[kind].target == "camera" else None
+        dimension = None
+        if kind == "stuck":
+            start, dimension = moving_joint(source, number, length, dice)
         earlier, source = source, folder / f"planted-{number}"
-        options = {"episodes": [number], "cameras": camera, "start": start, "end": start + length, "codec": codec}
-        for fault in rayqc.inject(earlier, source, kind, seed=dice.randrange(1000), **options):
+        options = {
+            "episodes": [number],
+            "cameras": camera,
+            "start": start,
+            "end": start + length,
+            "dimension": dimension,
+        }
+        for fault in rayqc.inject(earlier, source, kind, codec=codec, seed=dice.randrange(1000), **options):
             # The first frame of a freeze is the true one.
             first = fault.start_frame + (kind in ("freeze", "stuck"))
             planted |= {(number, row): kind for row in range(first, fault.end_frame)}
@@ -89,7 +108,8 @@ def trial(source, folder, seed, codec):
         kept = set(exported_rows(export))
         missed = sorted({(episode, planted[episode, row]) for episode, row in kept & planted.keys()})
         print(
-            f"  {name}: {len(kept & planted.keys())} planted rows {missed}, {len(kept & sound) / len(sound):.1%} of sound; "
+            f"  {name}: {len(kept & planted.keys())} planted rows {missed}, "
+            f"{len(kept & sound) / len(sound):.1%} of sound; "
             f"wrong pictures, of all: {wrong_pictures(faulty, export)}; new audit: {faults(folder / f'{name}-lake')}",
             flush=True,
         )

@@ -26,7 +26,7 @@ def main(source, folder, frames, rounds):
     seconds, peak_mb = median(each.seconds for each in timings), max(each.peak_mb for each in timings)
     print(timings[0].output)
     print(
-        f"{decoded:,} frames: bare {bare_s:.1f} s, export {seconds:.1f} s, {bare_s / seconds:.1f} times, {peak_mb:.0f} MB"
+        f"{decoded:,} frames: bare {bare_s:.1f} s, export {seconds:.1f} s ({bare_s / seconds:.1f}x), {peak_mb:.0f} MB"
     )
 
 

@@ -22,6 +22,14 @@ with whole as (
     select dataset from episode_rows group by dataset having bool_and(state = 'measured')
 ),
 
+pooled as (
+    -- Of a feature with several axes, LeRobot 0.7 keeps statistics for the last one only.
+    select dataset, feature
+    from (select dataset, feature, mean from declared_statistics union all select dataset, feature, mean from episode_statistics)
+    join (select dataset, key as feature, shape from features where len(shape) > 1) using (dataset, feature)
+    where len(mean) < list_product(shape)
+),
+
 measured as (
     select
         dataset,
@@ -30,11 +38,13 @@ measured as (
         min(min) as low,
         max(max) as high,
         weighted_avg(mean::double, rows) as true_mean,
-        sqrt(greatest(0, weighted_avg(std::double ** 2 + mean::double ** 2, rows) - true_mean ** 2)) as true_std,
+        -- An episode's std is null if it overflowed float32, as that of 64-bit identifiers does.
+        if(count(std) < count(mean), null, sqrt(greatest(0, weighted_avg(std::double ** 2 + mean::double ** 2, rows) - true_mean ** 2))) as true_std,
         -- The second term allows for LeRobot's float32 sums.
         stale_statistics.max_error_ratio(dataset) * (high::double - low) + 2e-3 * greatest(abs(low), abs(high), 1e-3) as slack
     from dimension_summaries
     semi join whole using (dataset)
+    anti join pooled using (dataset, feature)
     group by dataset, feature, dimension
 ),
 

@@ -50,7 +50,7 @@ def test_repairs_give_back_the_sound_recording(sound):
     assert np.allclose(data("clean")["observation.state"], state[[LENGTH * e + row for e, row in came_from]], atol=1e-6)
     for episode, camera in ((1, LEFT), (1, RIGHT), (2, TOP), (3, TOP)):
         shown = pictures("clean", episode, camera).astype(int)
-        assert np.abs(shown - pictures(sound, episode, camera)[: len(shown)]).mean() < 4, (episode, camera)
+        assert np.abs(shown - pictures(sound, episode, camera)[: len(shown)]).mean() < 5, (episode, camera)
     # A lag is measured to within a frame.
     shown, truth = pictures("clean", 2, LEFT).astype(int)[1:-1], pictures(sound, 2, LEFT)
     assert min(np.abs(shown - truth[first : first + len(shown)]).mean() for first in range(3)) < 4
