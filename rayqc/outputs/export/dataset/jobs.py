@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from math import ceil
 from pathlib import Path
 
 import pyarrow as pa
@@ -26,6 +27,8 @@ _DATA_FILE_BYTES = 100e6
 _VIDEO_FILE_BYTES = 200e6
 # Past 1,024 s, LeRobot up to 0.6.1 loses frames to float32 rounding.
 _VIDEO_FILE_S = 1000
+# The frames that picture statistics come from. Decoding them is most of the work of a copy.
+_SAMPLES_A_CAMERA, _MOST_SAMPLES_A_CLIP = 150, 12
 _SECONDS_PER_BYTE = 1e-8
 
 
@@ -54,10 +57,11 @@ class ClipsJob(ExportJob):
     stem: str
     camera: Feature
     clips: list[Clip]
+    samples: int
 
     def perform(self, root: Location, output: Location) -> None:
         source, stem = Source(self.dataset, root, self.files), Path(output.path(self.stem))
-        write_receipt(output, self, write_clips(stem, source, self.camera, self.clips, self.pieces))
+        write_receipt(output, self, write_clips(stem, source, self.camera, self.clips, self.pieces, self.samples))
 
 
 def row_jobs(plan: Plan) -> Iterator[RowsJob]:
@@ -98,11 +102,12 @@ def clip_jobs(plan: Plan) -> Iterator[ClipsJob]:
     def share(piece: Piece, camera: str) -> float:
         return max(size(piece, camera) / _VIDEO_FILE_BYTES, piece.length / plan.first.dataset.fps / _VIDEO_FILE_S)
 
+    samples = min(_MOST_SAMPLES_A_CLIP, ceil(_SAMPLES_A_CAMERA / len(plan.pieces)))
     for place, (key, camera) in enumerate(plan.first.cameras.items()):
         for number, group in enumerate(_filled(plan.pieces, partial(share, camera=key))):
             stem, own = f"{place}-{number}", [clip_of(piece, key) for piece in group]
             job = _job(plan, stem, group, {clip.path or "" for clip in own}, sum(size(piece, key) for piece in group))
-            yield ClipsJob(*job, stem, camera, own)
+            yield ClipsJob(*job, stem, camera, own, samples)
 
 
 def _job(

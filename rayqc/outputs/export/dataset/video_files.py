@@ -1,6 +1,7 @@
 """Writes one camera's kept clips as videos: by packet where a cut is exact, else encoded again."""
 
 import io
+import threading
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
@@ -25,14 +26,14 @@ from rayqc.errors import BadFileError, RayqcError
 from rayqc.outputs.export.dataset.pictures import exchanged_frame
 from rayqc.outputs.export.dataset.pieces import Piece
 
-_FRAMES_PER_SAMPLE = 75
-_SAMPLES = (2, 12)
 # Their keyframes need not reset the decoder, so one from the middle of a file is not joined to other footage.
 _OPEN_CODECS = ("h264", "hevc")
 _CLOSE_TO_SOURCE = {"av1": {"crf": "18"}, "h264": {"crf": "14"}, "hevc": {"crf": "14"}}
 _MP4_CODECS = {*ENCODINGS, "mpeg4", "vp9", "mjpeg"}
 _MP4_AUDIO = {"aac", "mp3", "opus", "flac", "alac", "ac3", "eac3", "pcm_s16le", "pcm_s24le", "pcm_f32le"}
 _MAX_SOUND_DRIFT = 0.02
+
+_last_file = threading.local()
 
 
 class WrittenClip(NamedTuple):
@@ -79,9 +80,12 @@ class _Files(ExitStack):
 
 
 def write_clips(
-    stem: Path, source: Source, camera: Feature, clips: Sequence[Clip], pieces: Sequence[Piece]
+    stem: Path, source: Source, camera: Feature, clips: Sequence[Clip], pieces: Sequence[Piece], samples: int
 ) -> WrittenClips:
-    """Files are named after `stem`. Embedded pictures travel with their rows, and only get statistics here."""
+    """Files are named after `stem`. Embedded pictures travel with their rows, and only get statistics here.
+
+    Those come from `samples` frames of each clip.
+    """
     written: list[WrittenClip] = []
     histogram = np.zeros((3, 256))
     with _Files(stem, source.dataset.fps) as files:
@@ -90,7 +94,7 @@ def write_clips(
             try:
                 with closing(_Excerpts(source, in_file[0][0], camera, files)) as excerpts:
                     for clip, piece in in_file:
-                        result, shares = excerpts.write(clip, piece)
+                        result, shares = excerpts.write(clip, piece, samples)
                         written.append(result)
                         histogram += shares * piece.length
             except (BadFileError, av.FFmpegError) as error:
@@ -104,6 +108,8 @@ class _Excerpts:
 
     def __init__(self, source: Source, clip: Clip, camera: Feature, files: _Files) -> None:
         self._pictures = open_clip(source, clip)
+        if isinstance(self._pictures, Video):
+            _share_timeline(self._pictures, (source.root.url, clip.path, source.files[clip.path or ""]))
         has_sound = isinstance(self._pictures, Video) and self._pictures.container.streams.audio
         # Reading sound would move the pictures' read position.
         self._sound = open_clip(source, clip) if has_sound else None
@@ -113,10 +119,10 @@ class _Excerpts:
         for opened in filter(None, (self._pictures, self._sound)):
             opened.close()
 
-    def write(self, clip: Clip, piece: Piece) -> tuple[WrittenClip, NDArray[np.float64]]:
+    def write(self, clip: Clip, piece: Piece, sample_count: int) -> tuple[WrittenClip, NDArray[np.float64]]:
         pictures, is_exchanged = self._pictures, clip.camera in piece.edits.exchanged_channels
         positions = _positions(pictures, clip, piece.picture_rows(clip.camera))
-        samples = _samples(pictures, int(positions[0]), int(positions[-1]) + 1)
+        samples = _samples(pictures, int(positions[0]), int(positions[-1]) + 1, sample_count)
         shares = histogram_of([as_picture(frame) for frame in samples])[:: -1 if is_exchanged else 1]
         written = WrittenClip(None)
         if isinstance(pictures, Video):
@@ -168,6 +174,14 @@ class _Excerpts:
         return read_tracks(self._sound.container, start_s, end_s), lost
 
 
+def _share_timeline(video: Video, identity: object) -> None:
+    """A long file is shared by many jobs, and reading its index in each would take quadratic time."""
+    known, timeline = getattr(_last_file, "indexed", (None, None))
+    if known == identity and timeline:
+        video.timeline = timeline
+    _last_file.indexed = identity, video.timeline
+
+
 def _positions(pictures: Pictures, clip: Clip, rows: NDArray[np.int64]) -> NDArray[np.int64]:
     """Where the file has the frame of each row."""
     window = window_of(pictures, clip)
@@ -183,11 +197,10 @@ def _frames_at(video: Video, positions: NDArray[np.int64]) -> Iterator[av.VideoF
         yield from [frame] * times[position - first]
 
 
-def _samples(pictures: Pictures, first: int, end: int) -> list[av.VideoFrame]:
+def _samples(pictures: Pictures, first: int, end: int, count: int) -> list[av.VideoFrame]:
     keyframes = pictures.timeline.keyframes
     # A keyframe decodes by itself.
     candidates = keyframes[bisect_left(keyframes, first) : bisect_left(keyframes, end)] or [first]
-    count = int(np.clip((end - first) // _FRAMES_PER_SAMPLE, *_SAMPLES))
     chosen = sorted({candidates[(2 * place + 1) * len(candidates) // (2 * count)] for place in range(count)})
     samples = [frame for at in chosen for _, frame in pictures.frames(at, at + 1)]
     if not samples:
