@@ -114,10 +114,10 @@ def differences(source, export):
         for name, old in stored.items():
             new = after.meta.stats[key][name]
             # LeRobot's quantiles are estimates, and both sample other pictures.
-            # Its tools renumber episodes and rows, but leave the statistics of those numbers.
+            # Its tools renumber rows, episodes and tasks, but leave the statistics of those numbers.
             is_close = (
                 name[0] == "q"
-                or key in ("index", "episode_index")
+                or key.endswith("index")
                 or np.allclose(old, new, 1e-3, 0.2 if key in before.meta.camera_keys else 1e-4)
             )
             if old.shape != new.shape or not is_close:

@@ -5,7 +5,7 @@ They should start at 0, rise strictly, and step by 1 / fps. LeRobot's own are ma
 that store the wall clock do not, and the official loader then finds no frame at the time that a row asks for.
 With one frame for each row nothing is lost, though gaps are real pauses in the recording.
 """
-remedy = "`rayqc export dataset` puts them on the grid. Or train with the --tolerance_s that is given."
+remedy = "`rayqc export dataset` resamples the rows onto true time. Or train with the --tolerance_s that is given."
 needs = "timestamps"
 mended_by_export = true
 covers_episode = true

@@ -43,7 +43,8 @@ def own_info(plan: Plan) -> tuple[dict[str, Any], set[str]]:
                 # An entry may hold frame numbers, so it follows only an episode that has kept its rows.
                 own = [piece for piece in plan.pieces if piece.dataset == name]
                 info[key] |= {str(p.episode_index): value[str(p.source_episode)] for p in own if p.has_source_rows}
-                lost += [key] * (not all(piece.has_source_rows for piece in own))
+                has_more = len(value) > len(origin.dataset.episodes)
+                lost += [key] * (has_more or not all(piece.has_source_rows for piece in own))
             elif key == "tools" and isinstance(value, list) and isinstance(info.get(key), list):
                 info[key] = info[key] + [tool for tool in value if tool not in info[key]]
             elif info.setdefault(key, value) != value:

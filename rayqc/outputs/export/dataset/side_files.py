@@ -22,7 +22,8 @@ from rayqc.outputs.export.dataset.side_tables import is_side_table, write_side_t
 
 _WITHOUT_NUMBERS = re.compile(rf"(?i:readme|licen[sc]e|copying|notice|citation)[^/]*|{MODALITY}|{SUBTASKS}")
 # In their old place, these would be taken for the export's own.
-_TAKEN_PLACES = ("data/", "videos/", v3.EPISODES, "meta/tasks.", INFO, SOURCE_EPISODES, SOURCE_FRAMES, f"{SOURCES}/")
+_TAKEN_FILES = {INFO, SOURCE_EPISODES, v3.TASKS, v2.TASKS, v2.EPISODES, v2.EPISODE_STATISTICS}
+_TAKEN_FOLDERS = (f"{v3.EPISODES}/", f"{SOURCE_FRAMES}/", f"{SOURCES}/")
 _STRAY = re.compile(r"data/.+\.parquet|videos/.+\.mp4")
 _MOST_NAMED = 10
 
@@ -38,7 +39,7 @@ def carry_files(plan: Plan, root: Path, with_info: Collection[str]) -> None:
         for path in (path for path in origin.all_files if path not in rebuilt):
             if _STRAY.fullmatch(path):
                 strays.append(path)
-            elif path.startswith(_TAKEN_PLACES):
+            elif path in _TAKEN_FILES or path.startswith(_TAKEN_FOLDERS):
                 moved.append(path)
             elif keeps_numbers or (_WITHOUT_NUMBERS.fullmatch(path) and origin is plan.first):
                 _copy(origin, path, root / path)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import av
 import numpy as np
+from av.video.reformatter import ColorRange
 from numpy.typing import NDArray
 
 from rayqc.datasets.lerobot.statistics import Statistics, histogram_of, of_histogram
@@ -32,6 +33,7 @@ _CLOSE_TO_SOURCE = {"av1": {"crf": "18"}, "h264": {"crf": "14"}, "hevc": {"crf":
 _MP4_CODECS = {*ENCODINGS, "mpeg4", "vp9", "mjpeg"}
 _MP4_AUDIO = {"aac", "mp3", "opus", "flac", "alac", "ac3", "eac3", "pcm_s16le", "pcm_s24le", "pcm_f32le"}
 _MAX_SOUND_DRIFT = 0.02
+_BT_601 = 6
 
 _last_file = threading.local()
 
@@ -147,6 +149,9 @@ class _Excerpts:
 
         self._copied_to, encoded = 0, io.BytesIO()
         frames = _frames_at(video, positions)
+        if name not in ENCODINGS and video.stream.format.is_rgb:
+            # It becomes YUV, which the tags of RGB pixels would misdescribe.
+            tags = tags._replace(color_range=ColorRange.MPEG, colorspace=_BT_601)
         encoding = _encoding_like(name, video.stream.cctx.pix_fmt, self._camera, tags)
         if encode(map(exchanged_frame, frames) if is_exchanged else frames, clip.fps, encoding, encoded) != len(
             positions
