@@ -7,9 +7,11 @@ import pytest
 import rayqc
 from rayqc.calibration.demo.dataset import generate
 from rayqc.calibration.faults import Fault
+from rayqc.datasets.video.encoding import ENCODINGS
+from rayqc.datasets.video.tags import Tags
 from tests.support.editing import edit_rows, marked, to_images
 from tests.support.exports import data, origins, pictures, shown_marks
-from tests.support.helpers import LEFT, RIGHT, SMALL, TOP, faults
+from tests.support.helpers import LEFT, RIGHT, SMALL, TOP, faults, read_video, video_of, write_video
 
 LENGTH = 180
 PLANTED = {
@@ -124,3 +126,16 @@ def test_a_wrong_repair_is_named(tmp_path, repair, arguments, message):
     rayqc.check(marked(tmp_path / "source"))
     with pytest.raises(rayqc.RayqcError, match=message):
         rayqc.export("dataset", "clean", repair=name)
+
+
+@pytest.mark.parametrize(
+    "tags", [Tags(0, 2, 2, 2, None, None), Tags(1, 1, 1, 1, None, None), Tags(2, 6, 2, 2, None, None)]
+)
+def test_channels_are_exchanged_in_the_videos_own_colours(tmp_path, tags):
+    root = marked(tmp_path / "source", (10,))
+    write_video(video_of(root, LEFT), list(read_video(video_of(root, LEFT))), ENCODINGS["h264"]._replace(tags=tags))
+    name = own_rule("exchange_channels", "{}")
+    rayqc.check(root)
+    rayqc.export("dataset", "clean", repair=name)
+    error = pictures("clean", 0).astype(int) - pictures(root, 0)[..., ::-1]
+    assert (np.abs(error.mean((0, 1, 2))).max() < 2, np.abs(error).mean() < 4) == (True, True)

@@ -12,7 +12,7 @@ import pytest
 
 import rayqc
 from rayqc.datasets.lerobot import v2
-from rayqc.datasets.video.encoding import ENCODINGS
+from rayqc.datasets.video.encoding import ENCODINGS, Encoding
 from rayqc.datasets.video.tags import Tags
 from rayqc.outputs.export.dataset.statistics import pooled, summarise
 from tests.support.editing import (
@@ -183,6 +183,16 @@ def test_colour_and_rotation_tags_survive_a_copy_and_an_encode(tmp_path, codec):
     assert tags_of(video_of(root, LEFT)) == tagged.tags
     assert {tags_of(path) for path in Path("clean").glob("videos/**/*.mp4")} == {tagged.tags}
     assert np.abs(pictures("clean", 1).astype(int) - pictures(root, 1)).mean() < 3
+
+
+@pytest.mark.parametrize("encoding", [Encoding("png", "png", "rgb24", {}), Encoding("mjpeg", "mjpeg", "yuvj422p", {})])
+def test_colours_stay_when_another_codec_must_be_used(tmp_path, encoding):
+    root = marked(tmp_path / "source", (20,))
+    write_video(video_of(root, LEFT), list(read_video(video_of(root, LEFT))), encoding)
+    edit_rows(root, lambda row: row | {"timestamp": 2 * row["timestamp"]})
+    rayqc.check(root)
+    assert "Encoded again" in export().out
+    assert np.abs((pictures("clean", 0)[::2].astype(int) - pictures(root, 0)).mean((0, 1, 2))).max() < 1.5
 
 
 def add_tone(path, hertz, seconds):

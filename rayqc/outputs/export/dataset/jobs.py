@@ -10,7 +10,7 @@ from pathlib import Path
 import pyarrow as pa
 from msgspec.structs import replace
 
-from rayqc.datasets.model import Clip, Dataset, Feature, Source
+from rayqc.datasets.model import Clip, Dataset, Episode, Feature, Source
 from rayqc.errors import RayqcError
 from rayqc.measure.table import key_of
 from rayqc.outputs.export.dataset.columns import Columns
@@ -114,8 +114,8 @@ def _job(
     plan: Plan, name: str, pieces: list[Piece], paths: set[str], size: float
 ) -> tuple[str, int, str, FileInfo, float, Dataset, dict[str, FileInfo], list[Piece]]:
     """The fields of an `ExportJob`. It has only what it needs of the source, which keeps it small."""
-    source, numbers = plan.origins[pieces[0].dataset].source, {piece.source_episode for piece in pieces}
-    episodes = [episode for episode in source.dataset.episodes if episode.episode_index in numbers]
+    source = plan.origins[pieces[0].dataset].source
+    episodes = [Episode(piece.source_episode, piece.source_length, data_path=piece.path) for piece in pieces]
     dataset = replace(source.dataset, episodes=episodes, clips=[], tasks=[], problems=[], statistics=[])
     files = {path: source.files[path] for path in paths}
     return "export", key_of(name), min(files), files[min(files)], size * _SECONDS_PER_BYTE, dataset, files, pieces

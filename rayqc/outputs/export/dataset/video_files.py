@@ -24,7 +24,7 @@ from rayqc.datasets.video.encoding import ENCODINGS, Encoding, VideoJoiner, can_
 from rayqc.datasets.video.sound import Track, read_tracks
 from rayqc.datasets.video.tags import Tags
 from rayqc.errors import BadFileError, RayqcError
-from rayqc.outputs.export.dataset.pictures import exchanged_frame
+from rayqc.outputs.export.dataset.pictures import exchanged_frame, in_colours
 from rayqc.outputs.export.dataset.pieces import Piece
 
 # Their keyframes need not reset the decoder, so one from the middle of a file is not joined to other footage.
@@ -149,13 +149,12 @@ class _Excerpts:
 
         self._copied_to, encoded = 0, io.BytesIO()
         frames = _frames_at(video, positions)
-        if name not in ENCODINGS and video.stream.format.is_rgb:
-            # It becomes YUV, which the tags of RGB pixels would misdescribe.
+        frames = map(exchanged_frame, frames) if is_exchanged else frames
+        if name not in ENCODINGS and (pixels := video.stream.cctx.format) and pixels.is_rgb:
             tags = tags._replace(color_range=ColorRange.MPEG, colorspace=_BT_601)
+            frames = (in_colours(frame, "yuv420p", tags.colorspace, tags.color_range) for frame in frames)
         encoding = _encoding_like(name, video.stream.cctx.pix_fmt, self._camera, tags)
-        if encode(map(exchanged_frame, frames) if is_exchanged else frames, clip.fps, encoding, encoded) != len(
-            positions
-        ):
+        if encode(frames, clip.fps, encoding, encoded) != len(positions):
             raise BadFileError("some of its frames do not decode. Exclude it")
         encoded.seek(0)
         with av.open(encoded, "r") as container:
