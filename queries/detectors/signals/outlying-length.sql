@@ -17,7 +17,7 @@ with usual as (
         mad(ln(length)) over of_task as spread,
         count(*) over of_task as episodes
     from episodes
-    where length > 0 and not is_piece
+    where length > 0 and is_piece is not true
     window of_task as (partition by dataset, tasks)
 )
 

@@ -23,7 +23,7 @@ select
     data_path,
     is_listed,
     next_state_columns,
-    coalesce(is_piece, false) as is_piece,
+    is_piece,
     count(*) over (partition by dataset, episode_index) as times_listed
 from listed
 qualify position = min(position) over (partition by dataset, episode_index)

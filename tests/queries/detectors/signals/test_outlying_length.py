@@ -22,3 +22,10 @@ def test_a_length_within_the_spread_of_its_task_is_not_outlying():
 
 def test_min_factor_moves_the_threshold():
     assert found(40, *[100] * 4, settings={"outlying-length.min_factor": 2}) == [(0, "short", "medium")]
+
+
+def test_a_piece_that_an_export_cut_may_be_short():
+    episodes = [{"episode_index": n, "length": 300, "fps": 30, "tasks": ["a"]} for n in range(7)]
+    episodes[0] |= {"length": 30, "is_piece": True}
+    episodes[1] |= {"length": 30, "is_piece": False}
+    assert detect("outlying-length", episodes=episodes) == [(1, "short", "medium")]
