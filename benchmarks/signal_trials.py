@@ -24,7 +24,7 @@ LEFT_OUT = ("ur-v30", "droid-v30")
 
 def load(path):
     source = read_source(path.name, Location(path), LooseOptions())
-    dimensions = resolve(source.dataset, SignalSettings(), {}).dimensions
+    dimensions = resolve(source, SignalSettings(), {}).dimensions
     features = {dimension.feature for dimension in dimensions}
     rows = read_episodes(source, [episode.episode_index for episode in source.dataset.episodes])
     return (

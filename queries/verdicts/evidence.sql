@@ -61,7 +61,7 @@ lacks as (
             ),
             'signals': signals_lack,
             'pairs': pairs_lack,
-            'lags': coalesce(pairs_lack, if(lagged.dataset is null, 'no joint with a known action moved', null)),
+            'lags': coalesce(pairs_lack, if(lagged.dataset is null, 'no joint with a known action moved, or the episode is too short', null)),
             'arms': coalesce(signals_lack, if(has_arms, null, 'no arm is known: add [arms.NAME] joints = ["..."]')),
             'motion': coalesce(frames_lack, signals_lack, if(moved.dataset is null, 'too few frames with arm motion', null)),
             'wrists': case

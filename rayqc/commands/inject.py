@@ -63,7 +63,7 @@ def inject(
     selection.check_against([dataset])
     configuration = Config(ConfigRequest(config).given)
     contract = resolve(
-        dataset, configuration.section("signals", dataset.name), configuration.section("arms", dataset.name)
+        read, configuration.section("signals", dataset.name), configuration.section("arms", dataset.name)
     )
     filmed = {camera.key for camera in dataset.cameras if camera.dtype == "video" and not camera.is_depth}
     present = filmed & {clip.camera for clip in dataset.clips if clip.is_present}

@@ -87,7 +87,7 @@ def _plan(source: Source, config: Config, with_general: bool) -> Plan:
     dataset = source.dataset
     of_robot = partial(config.section, dataset=dataset.name, with_general=with_general)
     instruction = config.section("instruction", dataset.name)
-    contract = resolve(dataset, of_robot("signals"), of_robot("arms"))
+    contract = resolve(source, of_robot("signals"), of_robot("arms"))
     extras = resolve_extras(
         dataset, contract, of_robot("kinematics"), of_robot("orientation"), of_robot("reprojection"), instruction
     )

@@ -6,16 +6,18 @@ takes. Without video, it takes four joints.
 """
 remedy = "Split the episode at the rows that are given, or exclude it."
 needs = "signals"
-explained_by = ["state-stuck"]
+explained_by = ["state-stuck", "stale-feed"]
 
 [settings]
 min_share = { default = 0.1, help = "Least step of a joint, as a share of its span in the episode." }
+min_share_per_s = { default = 1.5, help = "Least speed of that step, in such spans a second." }
 min_picture_factor = { default = 1.5, help = "The picture's change over that of the frames around." }
 */
 with leaps as (
     select dataset, episode_index, row, count(*) as joints
     from signal_events
-    where not is_spike and side = 'state' and role <> 'hand' and contrast >= 2 and episode_share >= joined_episodes.min_share(dataset)
+    where not is_spike and row > 1 and side = 'state' and role <> 'hand' and contrast >= 2 and episode_share >= joined_episodes.min_share(dataset)
+        and episode_share * fps >= joined_episodes.min_share_per_s(dataset)
     group by dataset, episode_index, row
     having joints >= 2
 ),

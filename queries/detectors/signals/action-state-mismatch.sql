@@ -13,10 +13,13 @@ fault.
 remedy = "Check the joint's sign and the order of the names; `rayqc export dataset --repair action-state-mismatch` negates it. For a lag, shift the actions or exclude the episode."
 needs = "lags"
 repair = "rescale"
+explained_by = ["stale-feed"]
 
 [settings]
 min_motion_share = { default = 0.15, help = "A joint has a say if it moves this share of its range." }
+min_rows = { default = 30, help = "Shortest episode in which a correlation is more than chance." }
 min_flip_correlation = { default = 0.6, max = 1, help = "How strongly a flipped joint must move against its state." }
+min_lone_flip_correlation = { default = 0.8, max = 1, help = "The same, if the joint follows its action in no episode." }
 min_agreement = { default = 0.65, max = 1, help = "Least share of moving rows with one direction." }
 max_lead_s = { default = 0.1, help = "How far the state may be ahead." }
 max_lag_s = { default = 0.45, help = "How far it may be behind." }
@@ -77,6 +80,8 @@ select
 from joint_lags
 left join sign_repairs using (dataset, episode_index, id)
 left join (select dataset, episode_index, true as is_late from late) using (dataset, episode_index)
-where (-opposite_correlation >= action_state_mismatch.min_flip_correlation(dataset) and -opposite_correlation > correlation + 0.1)
+where (-opposite_correlation > correlation + 0.1 and -opposite_correlation >= if(
+        usual_lag_frames is null, action_state_mismatch.min_lone_flip_correlation(dataset), action_state_mismatch.min_flip_correlation(dataset)
+    ))
     -- Out of step, sound joints disagree too.
     or (is_late is null and role <> 'hand' and moving_rows >= fps and agreement < action_state_mismatch.min_agreement(dataset))

@@ -17,7 +17,7 @@ with fits as (
     join action_kinds using (dataset, id)
     join dimension_ranges as action using (dataset, id)
     join (select dataset, id, scale from dimension_ranges) as state on action_pairs.dataset = state.dataset and action_pairs.drives = state.id
-    where has_moved and action_kinds.kind is not null and role in ('joint', 'pose', 'hand')
+    where has_moved and rows >= action_state_mismatch.min_rows(action.dataset) and action_kinds.kind is not null and role in ('joint', 'pose', 'hand')
         and (action_kinds.kind in ('delta', 'velocity') or not action.is_discrete)
 )
 

@@ -10,7 +10,7 @@ select
     own.role,
     own.is_angle,
     own.unit,
-    action_kinds.kind,
+    if(own.side = 'state', own.kind, action_kinds.kind) as kind,
     driven.dimension as drives,
     own.arm,
     arms.camera as arm_camera,

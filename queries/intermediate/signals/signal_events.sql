@@ -20,5 +20,5 @@ left join action_kinds using (dataset, id)
 left join (select dataset, episode_index, feature, factor from episode_scales where is_in_other_units) using (dataset, episode_index, feature)
 -- A speed may change at once; a position may not.
 where is_smooth and coalesce(action_kinds.kind, '') not in ('delta', 'velocity')
-    -- Control often begins by snapping to the operator's pose.
-    and row > if(side = 'action', 0.4 * fps, 2)
+    -- Control often begins by snapping to the operator's pose. Only an arm's state cannot do that in its first row.
+    and (row > if(side = 'action', 0.4 * fps, 2) or (row = 1 and side = 'state' and role <> 'hand' and not is_spike))

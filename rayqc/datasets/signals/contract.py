@@ -48,7 +48,7 @@ class Dimension(Struct):
     is_angle: bool = False
     unit: str | None = None
     kind: str | None = None
-    """Of an action; None leaves it to the data."""
+    """For an action, None leaves it to the data. A state of kind `delta` is added up before it is judged."""
     drives: int | None = None
     """The id of the state dimension that this action commands."""
     arm: str | None = None

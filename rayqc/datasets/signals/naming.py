@@ -88,11 +88,12 @@ def role_of(feature: str, name: str, side: str) -> str:
     is_axis = own - _DECORATIONS - {"left", "right"} <= _POSITION_AXES | _ROTATION_AXES and own & (
         _POSITION_AXES | _ROTATION_AXES
     )
+    is_end_axis = "end" in every and every & (_POSITION_AXES | _ROTATION_AXES)
     if own & (_FINGERS - {"hand"}):
         return "hand"
     if every & _GRIPPERS:
         return "gripper"
-    if is_axis or every & _POSES or {"end", "effector"} <= every or {"end", "position"} <= every:
+    if is_axis or every & _POSES or {"end", "effector"} <= every or {"end", "position"} <= every or is_end_axis:
         return "pose"
     if "effector" in every:
         return "gripper"

@@ -1,13 +1,15 @@
-"""Resolves the contract of a dataset: what the configuration states, and for the rest what names say safely."""
+"""Resolves the contract of a dataset: what the configuration states, and for the rest what values and names say."""
 
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
+from itertools import groupby
 from math import prod
 
-from rayqc.datasets.model import Dataset, Feature
+from rayqc.datasets.model import Dataset, Feature, Source
 from rayqc.datasets.signals import naming
+from rayqc.datasets.signals.behaviour import Behaviour
 from rayqc.datasets.signals.contract import (
     Arm,
     ArmSettings,
@@ -31,7 +33,8 @@ class UnfitError(RayqcError):
     """A setting names something that this dataset lacks."""
 
 
-def resolve(dataset: Dataset, signals: SignalSettings, arms: Mapping[str, ArmSettings]) -> Contract:
+def resolve(source: Source, signals: SignalSettings, arms: Mapping[str, ArmSettings]) -> Contract:
+    dataset = source.dataset
     dimensions: list[Dimension] = []
     for side, selector in (("state", signals.state), ("action", signals.action)):
         for feature in _features(dataset, side, selector):
@@ -39,10 +42,16 @@ def resolve(dataset: Dataset, signals: SignalSettings, arms: Mapping[str, ArmSet
     states, actions = ([d for d in dimensions if d.side == side] for side in ("state", "action"))
     _pair(states, actions)
     _mark_sixth_motors(dataset, dimensions)
+    behaviour = Behaviour.of(source, dimensions)
+    _learn(behaviour, states, actions)
     for stated in signals.slices:
         _apply(stated, dataset, dimensions, states)
     moved = states or actions
-    found = _stated_arms(arms, dataset, moved) if arms else _named_arms(dataset, moved)
+    found = (
+        _stated_arms(arms, dataset, moved)
+        if arms
+        else _named_arms(dataset, _without_fixtures(behaviour, moved, actions))
+    )
     for action in actions:
         if action.drives is not None:
             driven = dimensions[action.drives]
@@ -123,6 +132,33 @@ def _pair(states: Sequence[Dimension], actions: Sequence[Dimension]) -> None:
                 action.drives = by_key.get(key(action, with_feature))
 
 
+def _learn(behaviour: Behaviour, states: Sequence[Dimension], actions: Sequence[Dimension]) -> None:
+    for _, group in groupby((*states, *actions), lambda dimension: (dimension.side, dimension.feature)):
+        own = list(group)
+        for dimension in behaviour.quaternions(own):
+            dimension.role = "ignored"
+        moving = [dimension for dimension in own if dimension.role in ("joint", "pose", "hand")]
+        if own[0].side == "state" and behaviour.are_increments(moving):
+            for dimension in moving:
+                dimension.kind = "delta"
+    driven = {action.drives for action in actions}
+    for role in ("joint", "pose"):
+        unpaired = [action for action in actions if action.drives is None and action.role == role]
+        followers = behaviour.followers(unpaired, [d for d in states if d.id not in driven and d.role == role])
+        for action in unpaired:
+            action.drives = followers.get(action.id)
+
+
+def _without_fixtures(
+    behaviour: Behaviour, moved: Sequence[Dimension], actions: Sequence[Dimension]
+) -> list[Dimension]:
+    """What never moves and takes no command, such as a camera's mounting, is no part of an arm."""
+    driven = {action.drives for action in actions}
+    parts = [d for d in moved if d.id in driven or not behaviour.is_constant(d)]
+    # A robot that never moves at all keeps its arms, so that it is found to be motionless.
+    return parts if any(d.role in ("joint", "pose") for d in parts) else list(moved)
+
+
 def _mark_sixth_motors(dataset: Dataset, dimensions: Sequence[Dimension]) -> None:
     if _SIX_MOTOR_ARMS.search(dataset.robot_type or "") and all(dimension.role == "joint" for dimension in dimensions):
         widths = Counter(dimension.feature for dimension in dimensions)
@@ -156,7 +192,9 @@ def _apply(
     actions = [dimension for dimension in chosen if dimension.side == "action"]
     for field in ("role", "is_angle", "unit", "mask", "kind", "source_column"):
         if (value := getattr(stated, field)) is not None:
-            for dimension in actions if field in ("kind", "source_column") else chosen:
+            # A slice that names no feature gives its kind to the actions alone.
+            is_for_actions = field == "source_column" or (field == "kind" and stated.feature is None)
+            for dimension in actions if is_for_actions else chosen:
                 setattr(dimension, field, value)
     if stated.drives is not None:
         driven = select(stated.drives, states, "signals.slices.drives")

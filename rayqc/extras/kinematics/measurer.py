@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 
 from rayqc.datasets.rows import Chunk, RowFile
+from rayqc.datasets.signals.series import columns_of, gather
 from rayqc.extras.kinematics.correction import EXACT_M, Sample, explain, predicted_poses, usual_error
 from rayqc.extras.kinematics.robot import Arm, logged_poses
 from rayqc.extras.kinematics.settings import Chain, Reading
 from rayqc.extras.kinematics.table import KinematicsRecord, KinematicsRow
 from rayqc.extras.kinematics.transforms import Array, differences
 from rayqc.measure import segments
-from rayqc.measure.signals.series import columns_of, gather
 from rayqc.storage.reader import FileReader
 from rayqc.storage.tables import arrow_schema
 

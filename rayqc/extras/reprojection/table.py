@@ -10,12 +10,12 @@ from msgspec import Struct
 
 from rayqc.datasets.model import Source
 from rayqc.datasets.rows import read_episodes
+from rayqc.datasets.signals.series import gather
 from rayqc.errors import RayqcError
 from rayqc.extras.configured import SubjectWithExtras
 from rayqc.extras.kinematics.chains import identity_of, urdf_texts
 from rayqc.extras.kinematics.settings import Chain
 from rayqc.extras.reprojection.settings import Lens
-from rayqc.measure.signals.series import gather
 from rayqc.measure.table import (
     ClipRecord,
     Table,

@@ -9,11 +9,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from rayqc.datasets.rows import Chunk, RowFile
+from rayqc.datasets.rows import Chunk, RowFile, scalars
+from rayqc.datasets.signals.contract import Dimension
+from rayqc.datasets.signals.series import columns_of, gather
 from rayqc.measure import segments
 from rayqc.measure.signals import pair_kernels, shape_kernels
 from rayqc.measure.signals.motion import arm_motion, gripper_events, trajectory_marks
-from rayqc.measure.signals.series import columns_of, gather
 from rayqc.measure.signals.table import SignalRecord, SignalRow
 from rayqc.storage.reader import FileReader
 from rayqc.storage.tables import arrow_schema
@@ -25,6 +26,9 @@ _LONGEST_LAG_S = 1.0
 _MOST_LAG_ROWS = 120
 # A healthy state can stand this long after its action has begun to move.
 _RESPONSE_S = 0.6
+# Less than this many usual steps is the jitter of a clock.
+_GAP_STEPS = 1.5
+_LONGEST_GAP_S = 1.0
 
 
 def measure_signals(file: FileReader, record: SignalRecord) -> pa.Table:
@@ -34,7 +38,8 @@ def measure_signals(file: FileReader, record: SignalRecord) -> pa.Table:
     sources = sorted({d.source_column for d in dimensions if d.source_column and d.source_column in rows.schema.names})
     with np.errstate(all="ignore"):
         tables = [
-            _measure(chunk, record, sources) for chunk in rows.chunks([*numeric, *sources] or rows.schema.names[:1])
+            _measure(chunk, record, sources)
+            for chunk in rows.chunks([*(numeric or rows.schema.names[:1]), *sources, "timestamp"])
         ]
     return pa.concat_tables([_SCHEMA.empty_table(), *tables])
 
@@ -47,6 +52,7 @@ def _measure(chunk: Chunk, record: SignalRecord, sources: list[str]) -> pa.Table
     dimensions, starts = record.dimensions, chunk.starts
     episodes = len(chunk.episodes)
     raw = gather(chunk.table, dimensions)
+    _add_up_increments(raw, dimensions, chunk)
     median, trend = np.empty((2, *raw.shape), np.float32)
     shapes = np.zeros((episodes, len(raw), len(shape_kernels.SHAPE_FIELDS)))
     scratch = np.empty((3, chunk.lengths.max() + 10), np.float32)
@@ -55,7 +61,18 @@ def _measure(chunk: Chunk, record: SignalRecord, sources: list[str]) -> pa.Table
     is_smooth = np.array([dimension.role in ("joint", "hand", "pose") for dimension in dimensions])
     least = record.resolution.event_contrast, record.resolution.event_share
     describe = partial(
-        shape_kernels.describe, raw, starts, is_angle, is_smooth, reach, *least, median, trend, shapes, scratch
+        shape_kernels.describe,
+        raw,
+        starts,
+        _paces(chunk),
+        is_angle,
+        is_smooth,
+        reach,
+        *least,
+        median,
+        trend,
+        shapes,
+        scratch,
     )
     events = _collect(describe, "events", shape_kernels.EVENT_FIELDS, chunk)
 
@@ -79,6 +96,26 @@ def _measure(chunk: Chunk, record: SignalRecord, sources: list[str]) -> pa.Table
         "marks": trajectory_marks(_item("marks"), chunk, raw, dimensions),
     }
     return segments.table(_SCHEMA, episodes, columns | _pairs(raw, median, trend, chunk, record, scratch))
+
+
+def _add_up_increments(raw: NDArray[np.float32], dimensions: list[Dimension], chunk: Chunk) -> None:
+    """Every rule then sees a position."""
+    for series in (raw[d.id] for d in dimensions if d.side == "state" and d.kind == "delta"):
+        totals = np.r_[0, np.nancumsum(series, dtype=np.float64)]
+        series[:] = totals[1:] - np.repeat(totals[chunk.starts[:-1]], chunk.lengths) + 0 * series
+
+
+def _paces(chunk: Chunk) -> NDArray[np.float32]:
+    """For each row, the usual time between rows over the time since the row before, where that was a gap; else 1."""
+    times = scalars(chunk.table, "timestamp")
+    if times is None:
+        return np.ones(len(chunk.table), np.float32)
+    steps = np.where(chunk.row_numbers > 0, np.diff(times, prepend=0), np.nan).astype(np.float32)
+    usual = segments.quantiles(steps[None].copy(), chunk.starts, chunk.lengths[None] - 1, {"q50": 0.5})["q50"][0]
+    paces = np.repeat(usual, chunk.lengths) / steps
+    # After a longer gap, nothing tells a leap from motion, and a leap is the safer reading.
+    is_gap = (paces > 0) & (paces < 1 / _GAP_STEPS) & (steps < _LONGEST_GAP_S)
+    return np.where(is_gap, paces, 1).astype(np.float32)
 
 
 def _levels(

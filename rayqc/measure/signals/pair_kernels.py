@@ -104,7 +104,9 @@ def _find_stalls(
         if row < len(state) and state[row] == state[start]:
             continue
         if row - start >= least_rows:
-            whole = _spans(position[start:row], rate[start:row])
+            # Even the quickest state follows a few rows later, so what is commanded last does not count.
+            heeded = max(start + 1, row - max(1, delay // 4))
+            whole = _spans(position[start:heeded], rate[start:heeded])
             # A healthy state may trail or lead by `delay` rows, so the ends of the run prove nothing alone.
             middle = (start + row) // 2
             first, last = min(start + delay, middle), max(row - delay, middle + 1)

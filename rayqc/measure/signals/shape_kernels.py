@@ -4,6 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from rayqc.datasets.signals.behaviour import FULL_TURNS
 from rayqc.measure.compiling import cached
 
 Series = NDArray[np.float32]
@@ -32,7 +33,7 @@ _SAVITZKY_GOLAY = np.array([-36, 9, 44, 69, 84, 89, 84, 69, 44, 9, -36], np.floa
 def _is_wrap(before: float, after: float, low: float, high: float, is_angle: bool) -> bool:
     """Whether a step leaps from one end of a full turn to the other."""
     size = abs(after - before)
-    for turn in (2 * np.pi, 360.0):
+    for turn in FULL_TURNS:
         fits = (low >= -0.501 * turn and high <= 0.501 * turn) or (low >= -0.001 * turn and high <= 1.001 * turn)
         if fits and size > 0.94 * turn:
             return True
@@ -41,8 +42,8 @@ def _is_wrap(before: float, after: float, low: float, high: float, is_angle: boo
 
 
 @helper
-def _join(raw: Series, is_angle: bool, joined: Series, shape: NDArray[np.float64]) -> None:
-    """Makes a series continuous across wraps and masked rows, and fills in SHAPE_FIELDS."""
+def _join(raw: Series, paces: Series, is_angle: bool, joined: Series, shape: NDArray[np.float64]) -> None:
+    """Makes a series continuous across wraps, gaps and masked rows, and fills in SHAPE_FIELDS."""
     low, high, valid, low_row, high_row = np.inf, -np.inf, 0, 0, 0
     for row in range(len(raw)):
         valid += raw[row] == raw[row]
@@ -61,6 +62,8 @@ def _join(raw: Series, is_angle: bool, joined: Series, shape: NDArray[np.float64
             step = 0.0
         elif abs(step) > 0.9 * (high - low) and _is_wrap(raw[row - 1], raw[row], low, high, is_angle):
             step, wraps, wrap_row = previous_step, wraps + 1, wrap_row if wraps else row
+        else:
+            step *= paces[row]
         level += step
         joined[row] = level
         changes, travel, largest = changes + (step != 0), travel + abs(step), max(largest, abs(step))
@@ -85,6 +88,9 @@ def _pad(series: Series, padded: Series) -> None:
 def _smooth(series: Series, median: Series, trend: Series, padded: Series) -> None:
     """Median filters of 3 and 5, then Savitzky-Golay of 11 and order 3, each repeating the edge value."""
     _pad(series, padded)
+    if len(series) > 2:
+        # Tukey's rule for the ends, which removes a wrong first row and keeps a slope.
+        padded[4] = 3 * series[1] - 2 * series[2]
     for row in range(len(series)):
         median[row] = _median_of_three(padded[row + 4], padded[row + 5], padded[row + 6])
     _pad(median, padded)
@@ -154,6 +160,11 @@ def _find_events(
         is_spike = back > 0 and abs(series[row] - trend[row]) > 0.4 * abs(step)
         if not is_spike and not (back == 0 and abs(step) > 0.6 * kink):
             continue
+        if not is_spike:
+            # A jump takes one row. A move that goes on in the rows beside it is motion, however brisk.
+            for offset in (-2, -1, 1, 2):
+                if 0 < row + offset < rows:
+                    context = max(context, abs(_step(series, row + offset) - drift))
         # Neighbours of one kind are one event, the larger.
         if row - last_row <= 2 and is_spike == was_spike:
             if abs(step) <= last_size:
@@ -170,6 +181,7 @@ def _find_events(
 def describe(
     raw: NDArray[np.float32],
     starts: NDArray[np.int64],
+    paces: NDArray[np.float32],
     is_angle: NDArray[np.bool_],
     is_smooth: NDArray[np.bool_],
     reach: int,
@@ -183,15 +195,15 @@ def describe(
 ) -> int:
     """`raw`, `median` and `trend` are dimensions by rows; the last two count from each episode's first value.
 
-    `shapes` goes by episode, then dimension. `reach` is how many rows around an event are its context.
-    Returns how many events there are.
+    `paces` scales each row's step to the usual time between rows. `shapes` goes by episode, then dimension.
+    `reach` is how many rows around an event are its context. Returns how many events there are.
     """
     count = np.int64(0)
     for episode in range(len(starts) - 1):
         start, end = starts[episode], starts[episode + 1]
         joined = scratch[0, : end - start]
         for dimension in range(len(raw)):
-            _join(raw[dimension, start:end], is_angle[dimension], joined, shapes[episode, dimension])
+            _join(raw[dimension, start:end], paces[start:end], is_angle[dimension], joined, shapes[episode, dimension])
             own_median, own_trend = median[dimension, start:end], trend[dimension, start:end]
             _smooth(joined, own_median, own_trend, scratch[1])
             if is_smooth[dimension]:

@@ -132,11 +132,15 @@ def _plan(subject: Subject) -> Iterator[SignalRecord]:
     resolution = subject.settings.resolution
     # An action's kind, a unit and a name are only for SQL: changing one measures nothing again.
     shape = key_of(
-        [(d.side, d.feature, d.index, d.role, d.is_angle, d.drives, d.arm, d.mask, d.source_column) for d in dimensions]
+        [
+            (d.side, d.feature, d.index, d.role, d.is_angle, d.drives, d.arm, d.mask, d.source_column)
+            for d in dimensions
+        ],
+        [d.id for d in dimensions if d.side == "state" and d.kind == "delta"],
     )
     for path, owner in data_files(source) if dimensions else []:
         key, cost_s = TABLE.key(source, path, fps, owner, shape, resolution), 2 * file_cost_s(source, path)
         yield SignalRecord(TABLE.name, key, path, source.files[path], cost_s, fps, owner, dimensions, resolution)
 
 
-TABLE = Table("signals", SignalRow, 2, _plan, "rayqc.measure.signals.measurer:measure_signals")
+TABLE = Table("signals", SignalRow, 3, _plan, "rayqc.measure.signals.measurer:measure_signals")

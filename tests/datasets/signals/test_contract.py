@@ -6,9 +6,10 @@ import pytest
 
 import rayqc
 from rayqc.calibration.demo.motion import NAMES
-from rayqc.datasets.model import Dataset, Feature
+from rayqc.datasets.model import Dataset, Feature, Source
 from rayqc.datasets.signals.contract import SignalSettings
 from rayqc.datasets.signals.resolve import resolve
+from rayqc.storage.location import Location
 from tests.support.helpers import column, rows
 from tests.support.signals import ACTION, STATE, episode_faults, recorded, write
 
@@ -40,7 +41,7 @@ def test_a_vector_of_tokens_and_masked_joints_is_stated_by_slice():
     episodes[2][ACTION][:, 66] += 0.01
     root = write("robot", episodes, {STATE: NAMES}, {"body_source": "next_state", "hand_source": "command"})
     rayqc.check(root)
-    assert "add [[signals.slices]] drives" in column("select reason from coverage where rule = 'state-stuck'")[0]
+    assert column("select min(index) from signal_contract where drives is not null") == [64]
 
     Path("rayqc.toml").write_text(HUMANOID)
     run = rayqc.check(root).run
@@ -49,6 +50,12 @@ def test_a_vector_of_tokens_and_masked_joints_is_stated_by_slice():
     assert column(
         "select distinct valid_ratio from dimension_shapes join contract using (dataset, id) where index = 70"
     ) == [0.875]
+
+
+def test_actions_that_no_state_follows_are_named_as_unchecked():
+    episodes = [{STATE: recorded(n)[STATE], ACTION: recorded(n + 50)[ACTION][:, :5]} for n in range(8)]
+    rayqc.check(write("robot", episodes, {STATE: NAMES}))
+    assert "add [[signals.slices]] drives" in column("select reason from coverage where rule = 'state-stuck'")[0]
 
 
 def test_the_written_contract_reads_back_the_same(robot):
@@ -106,5 +113,7 @@ def test_usual_names(feature, name, role, arm):
         Feature(feature, "float32", [5], names),
         Feature("observation.states.joint.position", "float32", [4], names[1:]),
     ]
-    first = resolve(Dataset("d", "s", "v3.0", 30, features=features), SignalSettings(), {}).dimensions[0]
+    first = resolve(
+        Source(Dataset("d", "s", "v3.0", 30, features=features), Location("s"), {}), SignalSettings(), {}
+    ).dimensions[0]
     assert (first.role, first.arm) == (role, arm)

@@ -16,10 +16,14 @@ def test_smoothing_matches_scipy(length, seed):
     median, trend = np.empty((2, 1, length), np.float32)
     shapes, scratch, events = np.zeros((1, 1, 9)), np.empty((3, length + 10), np.float32), np.zeros((0, 8))
     is_angle, is_smooth = np.zeros(1, bool), np.ones(1, bool)
+    paces = np.ones(length, np.float32)
     shape_kernels.describe(
-        raw, np.array([0, length]), is_angle, is_smooth, 3, 1.5, 0.01, median, trend, shapes, scratch, events
+        raw, np.array([0, length]), paces, is_angle, is_smooth, 3, 1.5, 0.01, median, trend, shapes, scratch, events
     )
-    expected = ndimage.median_filter(ndimage.median_filter(raw[0] - raw[0, 0], 3, mode="nearest"), 5, mode="nearest")
+    series = raw[0] - raw[0, 0]
+    before = 3 * series[1] - 2 * series[2] if length > 2 else series[0]
+    expected = ndimage.median_filter(np.r_[before, series], 3, mode="nearest")[1:]
+    expected = ndimage.median_filter(expected, 5, mode="nearest")
     np.testing.assert_allclose(median[0], expected, atol=1e-5)
     np.testing.assert_allclose(trend[0], signal.savgol_filter(expected, 11, 3, mode="nearest"), atol=1e-5)
 

@@ -7,12 +7,10 @@ import pyarrow as pa
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from rayqc.datasets.signals.behaviour import FULL_TURNS, unit_vectors
 from rayqc.outputs.export.dataset.arrays import Values, as_numbers
 
 Numbers = NDArray[np.float64]
-
-_UNIT_TOLERANCE = 2e-3
-_FULL_TURNS = (2 * np.pi, 360.0)
 
 
 class Meaning(Struct):
@@ -49,7 +47,7 @@ def _signal_at(values: Numbers, positions: Numbers, meanings: Mapping[int, Meani
     for index, meaning in meanings.items():
         if index < len(is_held):
             is_held[index], is_delta[index] = meaning.is_discrete, meaning.kind == "delta" and not meaning.is_discrete
-    rotations = _unit_vectors(values)
+    rotations = unit_vectors(values, sizes=(4, 3))
     is_plain = ~is_held & ~is_delta
     for span in rotations:
         is_plain[span] = False
@@ -72,7 +70,7 @@ def _signal_at(values: Numbers, positions: Numbers, meanings: Mapping[int, Meani
 def _line_at(values: Numbers, before: NDArray[np.int64], share: Numbers) -> tuple[Numbers, Numbers]:
     """Also gives the step after each recorded row. An angle that wraps goes the short way round."""
     steps = np.diff(values, append=values[-1])
-    for turn in _FULL_TURNS:
+    for turn in FULL_TURNS:
         low = -turn / 2 if values.min() < -1e-3 * turn else 0
         is_one_turn = (np.abs(values - low - turn / 2) <= turn * 0.501).all()
         if is_one_turn and np.abs(steps).max() > 0.75 * turn:
@@ -80,21 +78,6 @@ def _line_at(values: Numbers, before: NDArray[np.int64], share: Numbers) -> tupl
             line = values[before] + share * steps[before]
             return np.where(share > 0, (line - low) % turn + low, line), steps
     return values[before] + share * steps[before], steps
-
-
-def _unit_vectors(values: Numbers) -> list[slice]:
-    """Quaternions, and the rows of rotation matrices."""
-    spans: list[slice] = []
-    is_free = np.ones(values.shape[1], bool)
-    for size in (4, 3):
-        for first in range(values.shape[1] - size + 1):
-            span = slice(first, first + size)
-            is_unit = np.abs(np.linalg.norm(values[:, span], axis=1) - 1) < _UNIT_TOLERANCE
-            # One-hot labels have unit length too.
-            if is_free[span].all() and is_unit.all() and (values[:, span] % 1 != 0).any():
-                spans.append(span)
-                is_free[span] = False
-    return spans
 
 
 def _arc_at(start: Numbers, end: Numbers, share: Numbers) -> Numbers:

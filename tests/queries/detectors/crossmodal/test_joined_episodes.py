@@ -2,7 +2,7 @@ from tests.support.frames import filmed
 from tests.support.literal import detect
 from tests.support.staged import SPAN
 
-LEAP = {"is_spike": False, "side": "state", "role": "joint", "row": 30, "contrast": 10, "episode_share": 0.3}
+LEAP = {"is_spike": False, "side": "state", "role": "joint", "row": 30, "contrast": 10, "episode_share": 0.3, "fps": 30}
 CUT = {(30,): {"block_mad": 6}}
 
 
@@ -20,9 +20,9 @@ def test_without_video_it_takes_more_joints():
 
 
 def test_spikes_actions_fingers_and_small_steps_are_no_reset():
-    misses = [{"is_spike": True}, {"side": "action"}, {"role": "hand"}, {"episode_share": 0.09}]
+    misses = [{"is_spike": True}, {"side": "action"}, {"role": "hand"}, {"episode_share": 0.09}, {"fps": 4}]
     events = [event for number, miss in enumerate(misses) for event in leaps(number, 6, **miss)]
-    assert detect("joined-episodes", signal_events=events, **filmed(*[CUT] * 4)) == []
+    assert detect("joined-episodes", signal_events=events, **filmed(*[CUT] * 5)) == []
 
 
 def test_min_picture_factor_says_what_is_a_cut():

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import rayqc
+from rayqc.calibration.demo.motion import NAMES
 from rayqc.calibration.faults import Fault
 from rayqc.calibration.planting import planted_rows
 from tests.support.helpers import column, rows, statuses
@@ -88,3 +89,60 @@ def test_the_kind_of_an_action_is_read_from_the_data(kind, factor):
     episodes = [{STATE: state, ACTION: np.diff(state, axis=0, append=state[-1:]) * factor} for state in states]
     assert statuses(rayqc.check(write("robot", episodes))) == ["PASS"] * 3
     assert column("select distinct kind from signal_contract where side = 'action' and role = 'joint'") == [kind]
+
+
+@pytest.mark.parametrize(("turn", "low"), [(200, -100), (4096, 0)])
+def test_an_encoders_seam_is_a_wrap(turn, low):
+    vectors = {key: values * turn / (2 * np.pi) for key, values in recorded(0).items()}
+    for values in vectors.values():
+        values[:, 3] = values[:, 3] % turn + low
+    assert statuses(rayqc.check(write("robot", [vectors]))) == ["PASS"]
+    assert len(column("from findings where rule = 'wraparound'")) == 2
+
+
+def test_a_move_over_a_few_rows_is_no_jump_but_the_same_in_one_row_is():
+    episodes = [{STATE: recorded(episode)[STATE]} for episode in range(2)]
+    episodes[0][STATE][:, 0] += np.interp(np.arange(240), [99, 100, 101, 102], [0, 0.05, 0.25, 0.35])
+    episodes[1][STATE][100:, 0] += 0.35
+    rayqc.check(write("robot", episodes))
+    assert episode_faults() == [(1, "jump")]
+
+
+def test_motion_across_a_gap_in_the_timestamps_is_no_jump():
+    state, kept = recorded(0)[STATE], np.r_[:100, 110:240]
+    for name, times in (("gap", kept / 30), ("hidden", np.arange(230) / 30)):
+        rayqc.check(write(name, [{STATE: state[kept], "timestamp": times[:, None]}], {STATE: NAMES}))
+    found = "select distinct dataset from findings where rule in ('jump', 'joined-episodes')"
+    assert column(found) == ["hidden"]
+
+
+def test_a_first_row_from_the_take_before_is_one_finding():
+    episodes = [recorded(episode) for episode in range(4)]
+    episodes[2][STATE][0] += 0.3
+    rayqc.check(write("robot", episodes))
+    assert episode_faults("episode_index, rule, start_frame, end_frame") == [(2, "stale-first-row", 0, 1)]
+
+
+def test_a_feed_that_refreshes_seldom_is_one_finding():
+    episodes = [recorded(episode) for episode in range(5)]
+    episodes[1] = {key: values[np.arange(240) // 24 * 24] for key, values in episodes[1].items()}
+    rayqc.check(write("robot", episodes))
+    assert episode_faults() == [(1, "stale-feed")]
+
+
+def test_a_reading_far_from_its_command_is_stuck_and_one_that_follows_a_row_later_is_not():
+    episodes = [recorded(episode) for episode in range(4)]
+    episodes[1][STATE][:, 2], episodes[1][ACTION][:, 2] = 0, 0.9 + episodes[1][ACTION][:, 2] / 50
+    state, action = episodes[2][STATE], episodes[2][ACTION]
+    action[:, 2] = np.interp(np.arange(240), [77, 80], [0, 0.2])
+    state[:, 2] = np.roll(action[:, 2], 1) * (np.arange(240) > 0)
+    rayqc.check(write("robot", episodes))
+    assert episode_faults("episode_index, rule, start_frame, end_frame") == [(1, "state-stuck", 0, 240)]
+
+
+def test_ten_rows_are_too_few_to_call_a_joint_flipped():
+    episodes = [{key: values[100:110] for key, values in recorded(episode).items()} for episode in range(12)]
+    episodes[0][ACTION][:, 0] *= -1
+    rayqc.check(write("robot", episodes))
+    assert episode_faults() == []
+    assert "too short" in column("select reason from coverage where rule = 'action-state-mismatch'")[0]
