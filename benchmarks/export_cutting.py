@@ -11,7 +11,10 @@ import pyarrow.parquet as pq
 
 import rayqc
 from rayqc.calibration.faults import KINDS
-from rayqc.datasets.rows import as_matrix, read_episodes
+from rayqc.datasets.rows import read_episodes
+from rayqc.datasets.signals.contract import SignalSettings
+from rayqc.datasets.signals.resolve import resolve
+from rayqc.datasets.signals.series import gather
 from rayqc.datasets.sources import LooseOptions, read_source
 from rayqc.datasets.video.clips import as_picture, read_clip
 from rayqc.storage.location import Location
@@ -25,12 +28,14 @@ def read(root):
 
 
 def moving_joint(source, episode, length, dice):
-    """A start and one of the first six joints. A joint that is held while it rests has no fault."""
-    ((_, rows),) = read_episodes(read(source), [episode])
-    joints = as_matrix(rows["observation.state"]).values[:, :6]
-    travel = np.abs(joints[length - 1 :] - joints[: len(joints) - length + 1])
-    start, joint = dice.choice(np.argwhere(travel >= np.ptp(joints, axis=0).max() / 10).tolist())
-    return start, f"observation.state[{joint}:{joint + 1}]"
+    """A start and a joint that moves from there. One that is held while it rests has no fault."""
+    dataset = read(source)
+    joints = [d for d in resolve(dataset, SignalSettings(), {}).dimensions if (d.side, d.role) == ("state", "joint")]
+    ((_, rows),) = read_episodes(dataset, [episode])
+    values = gather(rows, joints)
+    travel = np.abs(values[:, length - 1 :] - values[:, : len(rows) - length + 1])
+    place, start = dice.choice(np.argwhere(travel >= np.ptp(values, axis=1).max() / 10).tolist())
+    return start, f"{joints[place].feature}[{joints[place].name}]"
 
 
 def plant(source, folder, dice, codec):
