@@ -17,6 +17,8 @@ Series = NDArray[np.float64]
 
 FULL_TURNS = (2 * np.pi, 200.0, 360.0, 4096.0)
 """In radians, LeRobot's -100 to 100, degrees, and a servo's ticks."""
+WRAP_SHARE = 0.94
+"""A step over more than this share of a turn is a wrap."""
 
 # The first ones, so that the contract stays as it is while a dataset grows.
 _EPISODES = 12

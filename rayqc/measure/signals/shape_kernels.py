@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from rayqc.datasets.signals.behaviour import FULL_TURNS
+from rayqc.datasets.signals.behaviour import FULL_TURNS, WRAP_SHARE
 from rayqc.measure.compiling import cached
 
 Series = NDArray[np.float32]
@@ -35,7 +35,7 @@ def _is_wrap(before: float, after: float, low: float, high: float, is_angle: boo
     size = abs(after - before)
     for turn in FULL_TURNS:
         fits = (low >= -0.501 * turn and high <= 0.501 * turn) or (low >= -0.001 * turn and high <= 1.001 * turn)
-        if fits and size > 0.94 * turn:
+        if fits and size > WRAP_SHARE * turn:
             return True
     # In any other unit, a turn shows as a leap across the whole range between opposite values.
     return is_angle and size > 0.94 * (high - low) and abs(after + before) < 0.06 * size

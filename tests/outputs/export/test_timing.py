@@ -91,6 +91,11 @@ def test_an_angle_goes_the_short_way_and_a_seam_is_not_bridged():
     assert all(value < 5 or value > 95 for value in halfway([96.5, 98, 99.5, 1, 2.5])[:, 0])
 
 
+@pytest.mark.parametrize("values", [[10.5, 11, 175, 176, 177], [0.2, 0.3, 5.3, 5.4, 5.5]])
+def test_a_large_step_is_not_taken_for_a_wrap(values):
+    assert all(min(values) <= value <= max(values) for value in halfway(values)[:, 0])
+
+
 def test_quaternions_turn_as_rotations_whatever_their_sign():
     angles = np.arange(5) * 0.7
     turns = Rotation.from_rotvec(angles[:, None] * [0.6, 0, 0.8]).as_quat() * [[1], [-1], [1], [1], [-1]]

@@ -7,7 +7,7 @@ import pyarrow as pa
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from rayqc.datasets.signals.behaviour import FULL_TURNS, unit_vectors
+from rayqc.datasets.signals.behaviour import FULL_TURNS, WRAP_SHARE, unit_vectors
 from rayqc.outputs.export.dataset.arrays import Values, as_numbers
 
 Numbers = NDArray[np.float64]
@@ -73,7 +73,7 @@ def _line_at(values: Numbers, before: NDArray[np.int64], share: Numbers) -> tupl
     for turn in FULL_TURNS:
         low = -turn / 2 if values.min() < -1e-3 * turn else 0
         is_one_turn = (np.abs(values - low - turn / 2) <= turn * 0.501).all()
-        if is_one_turn and np.abs(steps).max() > 0.75 * turn:
+        if is_one_turn and np.abs(steps).max() > WRAP_SHARE * turn:
             steps = (steps + turn / 2) % turn - turn / 2
             line = values[before] + share * steps[before]
             return np.where(share > 0, (line - low) % turn + low, line), steps
