@@ -50,9 +50,10 @@ def test_repairs_give_back_the_sound_recording(sound):
     assert (exported.clips_encoded_again <= 2, exported.account.still_flagged.causes) == (True, {})
     came_from, state = origins("clean"), np.array(data(sound)["observation.state"])
     assert np.allclose(data("clean")["observation.state"], state[[LENGTH * e + row for e, row in came_from]], atol=1e-6)
-    for episode, camera in ((1, LEFT), (1, RIGHT), (2, TOP), (3, TOP)):
+    # The clip with exchanged channels has been through one more lossy encode.
+    for episode, camera, most in ((1, LEFT, 4), (1, RIGHT, 4), (2, TOP, 4), (3, TOP, 5)):
         shown = pictures("clean", episode, camera).astype(int)
-        assert np.abs(shown - pictures(sound, episode, camera)[: len(shown)]).mean() < 5, (episode, camera)
+        assert np.abs(shown - pictures(sound, episode, camera)[: len(shown)]).mean() < most, (episode, camera)
     # A lag is measured to within a frame.
     shown, truth = pictures("clean", 2, LEFT).astype(int)[1:-1], pictures(sound, 2, LEFT)
     assert min(np.abs(shown - truth[first : first + len(shown)]).mean() for first in range(3)) < 4
