@@ -12,11 +12,12 @@ from rayqc.pipeline.threads import usable_cores
 
 # The repeats are copies of each other, and none is to be left out for that.
 SETTINGS = ("--set", "duplicate-episode.enabled=false")
+LEROBOT_FILE_MB = 200
 
 
 def main(source, folder, frames, rounds):
     dataset, lake, export = folder / "dataset", folder / "lake", folder / "export"
-    repeat(source, dataset, frames)
+    repeat(source, dataset, frames, file_mb=LEROBOT_FILE_MB)
     run_rayqc("check", dataset, "--lake", lake, *SETTINGS)
     decoded, bare_s = bare_decode(dataset, usable_cores())
     timings = []

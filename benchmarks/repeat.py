@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from math import inf
 from pathlib import Path
 
 import av
@@ -15,7 +16,26 @@ from rayqc.datasets.video.encoding import VideoJoiner
 from rayqc.storage.location import Location
 
 
-def repeat(source_path, target, frames, as_one_episode=False):
+def join_clips(source, clips, target, file_mb):
+    """Copies one camera's clips into files of about `file_mb`, and says where each is."""
+    placements, file = [], 0
+    while len(placements) < len(clips):
+        with VideoJoiner(target / writer.video_path(clips[0].camera, file), source.dataset.fps) as joiner:
+            size = 0
+            while len(placements) < len(clips) and size < file_mb * 2**20:
+                clip = clips[len(placements)]
+                placements.append(writer.Placement(file, joiner.frames))
+                with av.open(source.root.path(clip.path)) as container:
+                    stream = container.streams.video[0]
+                    first = round(clip.from_s * clip.fps)
+                    packets = [packet for packet in container.demux(stream) if packet.size][first : first + clip.length]
+                    size += sum(packet.size for packet in packets)
+                    joiner.append_packets(stream, packets)
+        file += 1
+    return placements
+
+
+def repeat(source_path, target, frames, as_one_episode=False, file_mb=inf):
     """Whole episodes, in turn, until there are `frames` camera frames."""
     source = read_source("source", Location(source_path), LooseOptions())
     dataset = source.dataset
@@ -26,15 +46,10 @@ def repeat(source_path, target, frames, as_one_episode=False):
         total += chosen[-1].length * len(cameras)
 
     clips = {(clip.episode_index, clip.camera): clip for clip in dataset.clips}
-    for camera in cameras:
-        with VideoJoiner(target / writer.video_path(camera, 0), dataset.fps) as joiner:
-            for episode in chosen:
-                clip = clips[episode.episode_index, camera]
-                with av.open(source.root.path(clip.path)) as container:
-                    stream = container.streams.video[0]
-                    first = round(clip.from_s * clip.fps)
-                    packets = [packet for packet in container.demux(stream) if packet.size]
-                    joiner.append_packets(stream, packets[first : first + clip.length])
+    placements = {
+        camera: join_clips(source, [clips[e.episode_index, camera] for e in chosen], target, file_mb)
+        for camera in cameras
+    }
 
     rows = pa.concat_tables([pq.read_table(source.root.path(path)) for path in source.data_files])
     takes = [rows.filter(pa.compute.equal(rows["episode_index"], episode.episode_index)) for episode in chosen]
@@ -44,7 +59,7 @@ def repeat(source_path, target, frames, as_one_episode=False):
         columns |= writer.bookkeeping(number, first_row, np.zeros(len(own), np.int64), dataset.fps)
         tables.append(pa.table(columns))
         stored = {name: statistics.of_values(np.array(tables[-1][name].to_pylist())) for name in columns}
-        videos = dict.fromkeys(cameras, writer.Placement(0, first_row))
+        videos = {camera: placements[camera][number] for camera in cameras}
         episodes.append(writer.WrittenEpisode(len(own), [dataset.tasks[0].text], 0, videos, stored))
         first_row += len(own)
     (target / writer.data_path(0)).parent.mkdir(parents=True)
