@@ -1,9 +1,9 @@
 # One image for the head and the workers, so that their versions match.
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 COPY . /source
 RUN pip wheel /source --no-deps --wheel-dir /dist
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 # KubeRay's probes call wget.
 RUN apt-get update && apt-get install --yes --no-install-recommends wget && rm -rf /var/lib/apt/lists/*
 COPY --from=build /dist /dist

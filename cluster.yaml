@@ -44,7 +44,7 @@ file_mounts:
 initialization_commands: []
 setup_commands:
   - test -x ~/.local/bin/uv || curl -LsSf https://astral.sh/uv/install.sh | sh
-  - ~/.local/bin/uv venv --allow-existing --python 3.11 ~/venv
+  - ~/.local/bin/uv venv --allow-existing --python 3.14 ~/venv
   # Workers copy the head's versions, so that one which starts days later still matches it.
   - >-
     mkdir -p ~/pins && touch ~/pins/versions.txt &&
