@@ -1,103 +1,50 @@
-"""Every accuracy figure, from one command: planted faults, false alarms, pairing, lag and duplicates."""
+"""Every accuracy figure, from one command: labelled recordings and planted faults, by rule and by dataset."""
 
 import argparse
-import shutil
-from collections import Counter, defaultdict
 from pathlib import Path
 
-import msgspec
+from benchmarks import batch_trials, crossmodal, labelled, picture_trials, signal_trials
+from benchmarks.datasets import SET_ASIDE, labels_in, paths_in
+from benchmarks.forms import FORMS, in_form
+from benchmarks.scores import show
 
-import rayqc
-from benchmarks import crossmodal, held_out, picture_trials, signal_trials
-from benchmarks.datasets import NAMES
-from benchmarks.picture_trials import false_alarms, is_found
-from rayqc.calibration.faults import Fault
-from rayqc.judging.rulebook import Rulebook
+PARTS = ("labelled", "pictures", "signals", "batches", "crossmodal")
 
 
-def rules_in(folder):
-    return {rule.name for rule in Rulebook().rules.values() if Path(rule.path).parent.name == folder}
-
-
-def planted_in(case):
-    truth = case / "faults.json"
-    return msgspec.json.decode(truth.read_bytes(), type=list[Fault]) if truth.exists() else []
-
-
-def judged(cases, lake, **options):
-    """Each case's planted faults, its episode count and its findings above info."""
-    audit, findings = rayqc.check(*cases, lake=lake, engine="local", **options), defaultdict(list)
-    for finding in rayqc.sql("from findings where severity <> 'info'", lake=lake).to_pylist():
-        findings[finding["dataset"]].append(finding)
-    episodes = {summary.dataset: len(summary.verdicts) for summary in audit.datasets}
-    for case in cases:
-        yield case.name, planted_in(case), episodes[case.name], findings[case.name]
-
-
-def show(title, found, planted):
-    details = ", ".join(f"{kind} {found[kind]}/{count}" for kind, count in planted.items())
-    print(
-        f"{title}: {found.total()} of {planted.total()} ({found.total() / planted.total():.0%}); {details}", flush=True
-    )
-
-
-def pictures(datasets, folder, seed):
-    picture_trials.build(datasets, folder / "pictures", seed)
-    rules = rules_in("pictures")
-    cases, lake = sorted(folder.glob(f"pictures/*+{seed}")), folder / f"picture-lake-{seed}"
-
-    def score(title, **options):
-        found, planted, clean, alarms = Counter(), Counter(), 0, 0
-        for _, faults, episodes, findings in judged(cases, lake, **options):
-            planted.update(fault.kind for fault in faults)
-            found.update(fault.kind for fault in faults if is_found(fault, findings))
-            clean += episodes - len(faults)
-            alarms += len(false_alarms(faults, [finding for finding in findings if finding["rule"] in rules]))
-        show(f"Pictures, {title}, with {alarms} of {clean} clean controls flagged", found, planted)
-
-    score("defaults")
-    score("reference", preset="reference")
-    score("chosen on other robots", settings=held_out.thresholds(lake, {case.name: planted_in(case) for case in cases}))
-
-
-def signals(datasets, folder, seed):
-    shutil.rmtree(folder / "signals", ignore_errors=True)
-    signal_trials.build(datasets, folder / "signals", seed)
-    found, planted = Counter(), Counter()
-    lake = folder / "signals/lake"
-    trials = list(judged(sorted(folder.glob("signals/*+*")), lake))
-    contract = rayqc.sql("select dataset, feature, index, name from contract", lake=lake).to_pylist()
-    joints = {(row["dataset"], row["feature"], row["index"]): f"[{row['name']}]" for row in contract}
-    for name, (fault,), _, findings in trials:
-        planted[fault.kind] += 1
-        joint = joints.get((name, fault.feature, fault.dimension), "")
-        found[fault.kind] += any(signal_trials.names(fault, joint, finding) for finding in findings)
-    show("Signals", found, planted)
-
-
-def untouched(datasets, folder):
-    rules, flagged, total = rules_in("pictures") | rules_in("signals") | rules_in("crossmodal"), defaultdict(set), 0
-    for name, _, episodes, findings in judged(datasets, folder / "untouched-lake"):
-        total += episodes
-        for finding in (finding for finding in findings if finding["rule"] in rules):
-            flagged[name, finding["rule"]].add(finding["episode_index"])
-    print(f"Untouched, {total} episodes:", *(f"\n  {name} {rule} {found}" for (name, rule), found in flagged.items()))
+def main(options):
+    labels = labels_in(options.data)
+    group = "set-aside" if options.set_aside else "developed"
+    originals = [path for path in paths_in(options.data) if (path.name in SET_ASIDE) == options.set_aside]
+    for form in options.forms:
+        folder = options.folder.absolute() / group / form
+        paths = [in_form(path, form, folder / "datasets") for path in originals]
+        is_recorded = form == "as-recorded"
+        if "labelled" in options.parts:
+            cases = labelled.score(paths, labels, folder / "lake", 2 if form == "half-rate" else 1)
+            show(f"Untouched, {form}", cases, options.details)
+        if "pictures" in options.parts:
+            own, codecs = folder / f"pictures-{options.seed}", 3 if is_recorded else 1
+            cases = picture_trials.score(paths, labels, own, options.seed, codecs, preset=options.preset)
+            show(f"Planted in pictures, {form}", cases, options.details)
+        if "signals" in options.parts and form != "half-size":
+            cases = signal_trials.score(originals, paths, folder / "signals", options.seed, 4 if is_recorded else 2)
+            show(f"Planted in signals, {form}", cases, options.details)
+        if "batches" in options.parts and is_recorded:
+            show("Planted in batches", batch_trials.score(paths, folder / "batches", options.seed), options.details)
+            cases = batch_trials.score_cameras(paths, folder / "cameras", options.seed)
+            show("Planted in batches of a camera", cases, options.details)
+    if "crossmodal" in options.parts:
+        crossmodal.main(options.data.absolute(), options.folder.absolute(), options.seed)
 
 
 if __name__ == "__main__":
-    parts = ["untouched", "pictures", "signals", "crossmodal"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of the public test datasets")
     parser.add_argument("folder", type=Path, help="where the trials are made, and used again")
+    parser.add_argument("--set-aside", action="store_true", help="score the datasets that no rule is tuned on")
     parser.add_argument("--seed", type=int, default=2)
-    parser.add_argument("--parts", nargs="*", choices=parts, default=parts)
-    options = parser.parse_args()
-    real = [options.data.absolute() / name for name in NAMES]
-    if "untouched" in options.parts:
-        untouched(real, options.folder)
-    if "pictures" in options.parts:
-        pictures(real, options.folder, options.seed)
-    if "signals" in options.parts:
-        signals(real, options.folder, options.seed)
-    if "crossmodal" in options.parts:
-        crossmodal.main(options.data.absolute(), options.folder.absolute(), options.seed)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--forms", nargs="+", choices=FORMS, default=FORMS)
+    parser.add_argument("--preset", choices=("default", "reference"), default="default", help="for planted pictures")
+    parser.add_argument("--details", action="store_true", help="list each miss")
+    main(parser.parse_args())

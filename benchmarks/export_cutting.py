@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow.parquet as pq
 
 import rayqc
-from rayqc.calibration.faults import KINDS
+from rayqc.calibration.faults import KINDS, ONE_ROW_KINDS
 from rayqc.datasets.rows import read_episodes
 from rayqc.datasets.signals.contract import SignalSettings
 from rayqc.datasets.signals.resolve import resolve
@@ -19,8 +19,7 @@ from rayqc.datasets.sources import LooseOptions, read_source
 from rayqc.datasets.video.clips import as_picture, read_clip
 from rayqc.storage.location import Location
 
-# A spike lasts one row.
-BRIEF = [name for name, kind in KINDS.items() if kind.is_brief and name != "spike"]
+BRIEF = [name for name, kind in KINDS.items() if kind.is_brief and name not in ONE_ROW_KINDS]
 
 
 def read(root):

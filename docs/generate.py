@@ -14,6 +14,7 @@ GROUPS = {
     "pictures": "Pictures",
     "signals": "States and actions",
     "crossmodal": "Across modalities",
+    "batches": "Takes and batches that differ",
     "files": "Files",
     "time": "Time",
     "rows": "Rows",
@@ -29,7 +30,8 @@ def page(title, introduction, blocks):
 
 def rule_blocks(rule):
     yield from (f"### `{rule.name}`", rule.summary, *paragraphs(rule.explanation))
-    yield f"**Remedy.** {' '.join(rule.remedy.split())}"
+    if rule.remedy:
+        yield f"**Remedy.** {' '.join(rule.remedy.split())}"
     rows = [
         f"| `{name}` | {shown_value(setting.default)} | {shown_value(setting.reference)} | {setting.help} |"
         for name, setting in rule.settings.items()
@@ -48,6 +50,8 @@ def rules_page():
     for folder, title in GROUPS.items():
         blocks.append(f"## {title}")
         blocks += [block for rule in rules if Path(rule.path).parent.name == folder for block in rule_blocks(rule)]
+    blocks += ["## Shared settings", "These views serve several rules. Their settings are changed as a rule's are."]
+    blocks += [block for view in Rulebook().shared.values() for block in rule_blocks(view)]
     introduction = (
         "`rayqc rules NAME` prints the same text. Change a setting with `--set RULE.SETTING=VALUE` or in the "
         "[configuration](configuration.md); `RULE.enabled = false` switches a rule off. Reference is the value under "

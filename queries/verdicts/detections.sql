@@ -2,6 +2,7 @@
 --
 -- Waivers come first. A detection is then `explained_by` another if its rule's header allows that, and the other is
 -- unwaived, at least as severe, and covers it on the same camera or joint. So explaining changes no status.
+-- A detection that has a repair is never explained away.
 -- `implied_status` is what it alone would give its episode; a higher `weight` is worse.
 -- `treatment` is what `export dataset` does about it: mend it, cut its frames, drop its episode, or none of these.
 create table detections as
@@ -51,7 +52,7 @@ explained as (
     select own.detection_id, first(cause.rule order by cause.weight desc, list_position(own.explainers, cause.rule)) as explained_by
     from (select *, unnest(explainers) as explainer from found where not (is_reference(dataset) and rule in ('exposure', 'blur', 'freeze'))) as own
     join found as cause on own.dataset = cause.dataset and own.episode_index = cause.episode_index and own.explainer = cause.rule
-    where not cause.is_waived and cause.weight >= own.weight
+    where not cause.is_waived and cause.weight >= own.weight and own.repair is null
         and (cause.camera is null or cause.camera = own.camera)
         and coalesce(cause.joint = own.joint, cause.dimension = own.dimension, true)
         -- A fault's own first and last steps lie a frame or two outside it.
@@ -67,36 +68,26 @@ contenders as materialized (
 ),
 
 claimed as materialized (
-    select rule, clip_id, claim as variant, frame_index, timestamp_ns, frame_end_ns, 1 as value
+    select rule, dataset, episode_index, camera, clip_id, claim as variant, frame_index, timestamp_ns, frame_end_ns, 1 as value
     from contenders
     join picture_frames using (dataset, episode_index, camera)
     where rule <> 'black' and frame_index >= start_frame and frame_index < end_frame
 ),
 
-gates as (
-    select dataset, camera, 0 as max_gap_s, unnest(['exposure', 'blur', 'freeze']) as rule, unnest([
-        exposure.min_duration_s(dataset, camera), blur.min_duration_s(dataset, camera), "freeze".min_duration_s(dataset, camera)
-    ]) as min_duration_s
-    from cameras
-),
-
-exposure_frames as (from claimed where rule = 'exposure'),
-exposure_gates as (from gates where rule = 'exposure'),
 before_exposure as (select dataset, episode_index, camera, start_frame, end_frame from contenders where rule = 'black' and not is_waived),
-exposure_owns as materialized (from intervals(exposure_frames, exposure_gates, before_exposure)),
+exposure_frames as (from unowned(claimed, before_exposure) where rule = 'exposure'),
+exposure_owns as materialized (from intervals(exposure_frames, exposure.min_duration_s(dataset, camera), 0)),
 
-blur_frames as (from claimed where rule = 'blur'),
-blur_gates as (from gates where rule = 'blur'),
 before_blur as (from before_exposure union all by name from exposure_owns where variant::bigint not in (select detection_id from waived)),
-blur_owns as materialized (from intervals(blur_frames, blur_gates, before_blur)),
+blur_frames as (from unowned(claimed, before_blur) where rule = 'blur'),
+blur_owns as materialized (from intervals(blur_frames, blur.min_duration_s(dataset, camera), 0)),
 
-freeze_frames as (from claimed where rule = 'freeze'),
-freeze_gates as (from gates where rule = 'freeze'),
 before_freeze as (from before_blur union all by name from blur_owns where variant::bigint not in (select detection_id from waived)),
+freeze_frames as (from unowned(claimed, before_freeze) where rule = 'freeze'),
 
 owned as (
     select variant::bigint as detection_id, start_frame, end_frame, start_ns, end_ns, bad_frames, duration_s
-    from (from exposure_owns union all from blur_owns union all from intervals(freeze_frames, freeze_gates, before_freeze))
+    from (from exposure_owns union all from blur_owns union all from intervals(freeze_frames, "freeze".min_duration_s(dataset, camera), 0))
 ),
 
 disowned as (

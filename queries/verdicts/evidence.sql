@@ -87,7 +87,7 @@ lacks as (
     join extra_lacks using (dataset, episode_index)
     left join contracts using (dataset)
     left join pairing using (dataset, episode_index)
-    left join (select distinct dataset, episode_index from camera_arm_motion where activity >= 0.05) as moved using (dataset, episode_index)
+    left join (select distinct dataset, episode_index from camera_arm_motion where has_moved) as moved using (dataset, episode_index)
     left join (select dataset, episode_index from episode_signals) as measured using (dataset, episode_index)
     left join (select distinct dataset, episode_index from joint_lags) as lagged using (dataset, episode_index)
 )

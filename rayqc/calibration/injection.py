@@ -71,7 +71,7 @@ class Injector:
                 video.append_pictures(self._pictures(clip), self._encoding)
 
     def _plant_in_rows(self, root: Path, features: list[str]) -> None:
-        faults = [fault for fault in self._faults if KINDS[fault.kind].target != "camera" and fault.kind != "crossed"]
+        faults = [fault for fault in self._faults if KINDS[fault.kind].target != "camera" and not fault.other_camera]
         needed = {
             number for fault in faults for number in (fault.episode_index, fault.other_episode) if number is not None
         }

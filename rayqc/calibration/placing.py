@@ -2,8 +2,9 @@
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
-from rayqc.calibration.faults import KINDS, Fault
+from rayqc.calibration.faults import KINDS, ONE_ROW_KINDS, TWO_CAMERA_KINDS, Fault
 from rayqc.datasets.model import Dataset, Episode
 from rayqc.datasets.signals.contract import Contract, Dimension
 from rayqc.datasets.signals.resolve import select
@@ -22,10 +23,10 @@ class Request(Struct):
 
 def place(
     request: Request, dataset: Dataset, contract: Contract, episode: Episode, cameras: list[str], seed: int
-) -> Fault:
+) -> list[Fault]:
     kind, length = KINDS[request.kind], episode.length or 0
     random = np.random.default_rng([seed, abs(episode.episode_index)])
-    frames = 1 if request.kind == "spike" else min(round(_BRIEF_S * dataset.fps), max(length // 2, 1))
+    frames = 1 if request.kind in ONE_ROW_KINDS else min(round(_BRIEF_S * dataset.fps), max(length // 2, 1))
     start = request.start
     if start is None:
         is_midway = kind.is_brief or request.kind in ("step", "joined")
@@ -42,35 +43,52 @@ def place(
         kind.strength if request.strength is None else request.strength,
     )
 
-    if request.kind == "crossed":
+    if request.kind in TWO_CAMERA_KINDS:
         pair = cameras if len(cameras) == 2 else [arm.camera for arm in contract.arms if arm.camera]
         if len(pair) != 2:
-            raise RayqcError("Name the two cameras to exchange with --cameras.")
+            raise RayqcError("Name the two cameras with --cameras.")
         fault.camera, fault.other_camera = pair
     elif kind.target == "episode":
-        others = [other for other in dataset.episodes if other is not episode and (other.length or 0) >= end - start]
-        if not others:
-            raise RayqcError(
-                f"No other episode is long enough to fill {end - start} rows of episode {episode.episode_index}."
-            )
-        fault.other_episode = others[0].episode_index
+        fault.other_episode = _other_episode(dataset, episode, end - start)
     elif kind.target == "camera":
         if not cameras:
             raise RayqcError(f"{dataset.source} has no video to plant '{request.kind}' in.")
         fault.camera = cameras[random.integers(len(cameras))]
+        fault.other_episode = _other_episode(dataset, episode, end - start) if request.kind == "leftover" else None
     else:
         chosen = _dimension(request, contract, random)
-        is_whole_feature = request.dimension is None and request.kind in ("degrees", "action-shift")
+        is_whole_feature = request.dimension is None and request.kind in ("degrees", "action-shift", "filler")
         fault.feature, fault.dimension = chosen.feature, None if is_whole_feature else chosen.index
-    return fault
+        return [fault, *_on_actions(fault, chosen, contract)] if kind.target == "joint" else [fault]
+    return [fault]
+
+
+def _on_actions(fault: Fault, state: Dimension, contract: Contract) -> list[Fault]:
+    """A joint's speed has no zero."""
+    return [
+        replace(fault, feature=action.feature, dimension=action.index)
+        for action in contract.dimensions
+        if action.drives == state.id and not (fault.kind == "zero" and action.kind in ("delta", "velocity"))
+    ]
+
+
+def _other_episode(dataset: Dataset, episode: Episode, rows: int) -> int:
+    for other in dataset.episodes:
+        if other is not episode and (other.length or 0) >= rows:
+            return other.episode_index
+    raise RayqcError(f"No other episode is long enough to fill {rows} rows of episode {episode.episode_index}.")
 
 
 def _dimension(request: Request, contract: Contract, random: np.random.Generator) -> Dimension:
-    side = KINDS[request.kind].target
+    side = "action" if KINDS[request.kind].target == "action" else "state"
     own = [dimension for dimension in contract.dimensions if dimension.side == side]
     choices = (
         select(request.dimension, own, "--dimension") if request.dimension else [d for d in own if d.role == "joint"]
     )
+    if request.kind == "order":
+        choices = [
+            d for d in choices if (d.feature, d.index + 1, d.role) in {(e.feature, e.index, e.role) for e in own}
+        ]
     if not choices:
         raise RayqcError(f"There is no {side} joint to plant '{request.kind}' in.")
     return choices[random.integers(len(choices))]

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from rayqc.calibration.faults import KINDS, Fault
+from rayqc.calibration.faults import TWO_CAMERA_KINDS, Fault
 from rayqc.datasets.video.encoding import Picture
 
 Film = Callable[[int, str], Iterable[Picture]]
@@ -22,10 +22,12 @@ def planted_pictures(film: Film, episode: int, camera: str, faults: Sequence[Fau
     for fault in faults:
         if fault.episode_index != episode:
             continue
-        if fault.kind == "crossed" and camera in (fault.camera, fault.other_camera):
+        if fault.kind in TWO_CAMERA_KINDS:
+            if camera != fault.camera and (camera != fault.other_camera or fault.kind == "same-view"):
+                continue
             other = fault.other_camera if camera == fault.camera else fault.camera
             pictures = _replaced(pictures, islice(film(episode, other or camera), fault.start_frame, None), fault)
-        elif fault.other_episode is not None:
+        elif fault.other_episode is not None and fault.camera in (None, camera):
             pictures = _replaced(pictures, iter(film(fault.other_episode, camera)), fault)
         elif fault.camera == camera:
             pictures = _spoilt(pictures, fault)
@@ -65,8 +67,22 @@ def _altered(picture: Picture, fault: Fault, age: int) -> Picture:
             # A finger on the lens: dim and reddish, with only a trace of the scene's light.
             glow = cv2.resize(cv2.resize(picture, (2, 2), interpolation=cv2.INTER_AREA), picture.shape[1::-1])
             return cv2.add(_with_gain(glow, 0.05), np.full_like(picture, (35, 45, 110)))
+        case "torn":
+            # A JPEG that lost bytes slides sideways from there on.
+            kept, rest = np.split(picture, [len(picture) * 3 // 5])
+            return np.concatenate([kept, np.roll(rest, rest.shape[1] // 4, 1)])
+        case "green":
+            # What a buffer that was left empty decodes to.
+            return np.full_like(picture, (0, 135, 0))
         case "interleaved":
             return cv2.flip(picture, -1) if age % 2 else picture
+        case "mirrored":
+            return cv2.flip(picture, 1)
+        case "turned":
+            return cv2.resize(np.ascontiguousarray(np.rot90(picture, round(fault.amount))), picture.shape[1::-1])
+        case "moved":
+            shift = np.array([[1, 0, fault.amount * picture.shape[1]], [0, 1, 0]], np.float64)
+            return cv2.warpAffine(picture, shift, picture.shape[1::-1], borderMode=cv2.BORDER_REFLECT)
         case "channel-swap":
             return cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)
     return _with_gain(picture, fault.amount)
@@ -82,11 +98,12 @@ def planted_rows(load: Callable[[int], Vectors], episode: int, faults: Sequence[
         span = slice(fault.start_frame, fault.end_frame)
         if fault.episode_index != episode:
             continue
-        if fault.other_episode is not None:
+        if fault.other_episode is not None and fault.camera is None:
             for name, values in load(fault.other_episode).items():
                 vectors[name][span] = values[: fault.end_frame - fault.start_frame]
-        elif fault.feature is not None and KINDS[fault.kind].target in ("state", "action"):
-            dimensions = slice(None) if fault.dimension is None else slice(fault.dimension, fault.dimension + 1)
+        elif fault.feature is not None:
+            width = 2 if fault.kind == "order" else 1
+            dimensions = slice(None) if fault.dimension is None else slice(fault.dimension, fault.dimension + width)
             _bend(vectors[fault.feature][:, dimensions], span, fault)
     return vectors
 
@@ -99,7 +116,13 @@ def _bend(values: NDArray[np.floating], span: slice, fault: Fault) -> None:
             values[span] = values[span][0]
         case "degrees":
             values[span] *= fault.amount
-        case "flip":
+        case "flip" | "sign":
             values[span] *= -1
+        case "zero" | "offset":
+            values[span] += fault.amount
+        case "order":
+            values[span] = values[span, ::-1].copy()
+        case "filler":
+            values[span] = 0
         case "action-shift":
             values[span] = values[np.clip(np.arange(len(values))[span] + round(fault.amount), 0, len(values) - 1)]

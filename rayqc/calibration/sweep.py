@@ -41,7 +41,7 @@ KNOBS = (
     Knob("exposure", "min_bright_ratio", "bright_ratio", "bright", (0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.75, 0.9, 0.98)),
     Knob("exposure", "min_gray_step", "abs(gray_step)", "hunting", (1, 2, 3, 6, 12, 20, 35, 60, 100)),
     Knob("blur", "max_lap_var", "lap_var", None, (0, 1, 2, 3, 5, 8, 12, 20, 35, 60, 100, 200, 400, 800, 1600)),
-    Knob("blur", "max_sharpness", "edge_sharpness", None, (0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.65, 0.8)),
+    Knob("blur", "max_sharpness", "edge_sharpness", None, (0.1, 0.15, 0.18, 0.21, 0.25, 0.3, 0.35, 0.4, 0.5)),
     Knob("freeze", "max_mad", "mad", None, (0, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 2, 4)),
     Knob("freeze", "max_changed_ratio", "changed_ratio", None, (0, 1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.05, 0.2)),
     Knob("freeze", "max_block_change", "block_change", None, (0.2, 0.5, 1, 2, 3, 5, 8, 15)),

@@ -1,7 +1,7 @@
 """Trials: short stretches of a dataset's own footage, each with one planted fault or none, as a dataset to audit."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.parquet as pq
 
-from rayqc.calibration.faults import Fault
+from rayqc.calibration.faults import ONE_ROW_KINDS, Fault
 from rayqc.calibration.planting import planted_pictures
 from rayqc.datasets.lerobot import v2
 from rayqc.datasets.model import Clip, Source
 from rayqc.datasets.rows import read_episodes
 from rayqc.datasets.video.clips import as_picture, read_clip
-from rayqc.datasets.video.encoding import Encoding, encode
+from rayqc.datasets.video.encoding import Encoding, Picture, encode
 from rayqc.pipeline.threads import usable_cores
 
 STRETCH_S = 6
@@ -45,6 +45,7 @@ def plan_trials(
         length = clip.length or 0
         frames = min(length, round(STRETCH_S * clip.fps))
         duration = max(1, min(round(random.uniform(*FAULT_S) * clip.fps), frames // 2))
+        duration = 1 if plan.kind in ONE_ROW_KINDS else duration
         starts = np.arange(min(2, length - duration), max(length - duration - 1, min(2, length - duration) + 1))
         if plan.kind == "freeze":
             totals = np.r_[0, np.cumsum(activity[clip.episode_index])]
@@ -54,6 +55,8 @@ def plan_trials(
         start = int(np.clip(fault_start - random.uniform(0.2, 0.8) * (frames - duration), 0, length - frames))
         first = fault_start - start
         fault = Fault(plan.kind, number, clip.camera, first, first + duration, plan.strength) if plan.kind else None
+        if fault and plan.kind == "leftover":
+            fault.other_episode = -1
         trials.append(Trial(clip, start, start + frames, fault))
     return trials
 
@@ -69,10 +72,13 @@ def write_trials(source: Source, trials: Sequence[Trial], encoding: Encoding, ro
         video, data = root / v2.VIDEO_PATH.format(**place), root / v2.DATA_PATH.format(**place)
         for path in (video, data):
             path.parent.mkdir(parents=True, exist_ok=True)
-        pictures = (as_picture(frame) for frame in read_clip(source, clip, start, end))
-        encode(
-            planted_pictures(lambda *_: pictures, number, camera, [fault] if fault else []), clip.fps, encoding, video
-        )
+
+        def film(episode: int, _: str) -> Iterator[Picture]:
+            """The frame half a clip away stands in for another take."""
+            away = (start + (fault.start_frame if fault else 0) + (clip.length or 0) // 2) % (clip.length or 1)
+            return map(as_picture, read_clip(source, clip, *((start, end) if episode == number else (away, away + 1))))
+
+        encode(planted_pictures(film, number, camera, [fault] if fault else []), clip.fps, encoding, video)
         if table := rows.get(clip.episode_index):
             kept = [feature.key for feature in dataset.features if feature.key in table.column_names]
             pq.write_table(

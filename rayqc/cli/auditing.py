@@ -31,7 +31,7 @@ def print_error(message: str) -> None:
     print(f"rayqc: {printable(message)}", file=sys.stderr)
 
 
-def _finish(audit: "Audit", output_format: Format, fail_on: FailOn, *, shows_changes: bool = False) -> None:
+def _finish(audit: Audit, output_format: Format, fail_on: FailOn, *, shows_changes: bool = False) -> None:
     from rayqc.outputs.terminal.audit import print_audit
     from rayqc.outputs.terminal.text import print_json
 

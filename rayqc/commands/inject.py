@@ -70,7 +70,7 @@ def inject(
     keys, numbers = [key for key in selection.cameras_of(dataset) if key in present], selection.episodes_of(dataset)
     request = Request(fault, start, end, strength, dimension)
     chosen = [episode for episode in dataset.episodes if episode.episode_index in numbers and fault != CLEAN]
-    faults = [place(request, dataset, contract, episode, keys, seed) for episode in chosen]
+    faults = [each for episode in chosen for each in place(request, dataset, contract, episode, keys, seed)]
 
     with appearing(target) as draft:
         injector = Injector(read, faults, ENCODINGS[codec])

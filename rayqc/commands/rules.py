@@ -22,10 +22,10 @@ def rules(
     settings: Overrides | None = None,
     preset: Preset | None = None,
 ) -> list[RuleInUse]:
-    """Every rule, the user's own included, or the one that is named."""
+    """Every rule, the user's own included, or the one that is named, which may be a view with settings."""
     configuration = Config(ConfigRequest(config, settings, preset).given)
-    known, values = configuration.rulebook.rules, configuration.general_values
-    if name is not None and name not in known:
-        raise unknown_name("rule", name, known)
-    chosen = [known[name]] if name else known.values()
+    book, values = configuration.rulebook, configuration.general_values
+    if name is not None and name not in book.tunable:
+        raise unknown_name("rule", name, book.tunable)
+    chosen = [book.tunable[name]] if name else book.rules.values()
     return [RuleInUse(**msgspec.structs.asdict(rule), current=values[rule.name]) for rule in chosen]

@@ -23,7 +23,7 @@ def fill(template: str, values: dict[str, int | str]) -> str | None:
 
     try:
         path = _PLACEHOLDER.sub(replace, template)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         return None
     return None if "{" in _PLACEHOLDER.sub("", template) else posixpath.normpath(path)
 

@@ -12,7 +12,7 @@ def real(value: Any) -> float | None:
         value = value[0]
     try:
         number = float(value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return None
     return number if math.isfinite(number) else None
 

@@ -1,11 +1,8 @@
 """Tells a user which extra, or which setting, a check needs."""
 
 from importlib.util import find_spec
-from typing import TypeVar
 
 from rayqc.errors import RayqcError
-
-T = TypeVar("T")
 
 _MODULES = {
     "kinematics": ("pinocchio", "scipy"),
@@ -19,7 +16,7 @@ def require(extra: str, what: str, modules: tuple[str, ...] = ()) -> None:
         raise RayqcError(f"{what} needs the extra '{extra}'. In rayqc's source folder, run: pip install '.[{extra}]'")
 
 
-def required(value: T | None, table: str, line: str) -> T:
+def required[T](value: T | None, table: str, line: str) -> T:
     if not value:
         raise RayqcError(f"[{table}] needs {line}.")
     return value

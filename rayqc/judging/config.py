@@ -120,9 +120,9 @@ class Config:
         for key, values in scope.items():
             if key in other_keys:
                 continue
-            rule = self.rulebook.rules.get(key.replace("_", "-"))
+            rule = self.rulebook.tunable.get(key.replace("_", "-"))
             if rule is None:
-                raise unknown_key(where, key, [*other_keys, *self.rulebook.rules])
+                raise unknown_key(where, key, [*other_keys, *self.rulebook.tunable])
             for name, value in validated(values, dict[str, Any], joined(where, key)).items():
                 if name not in rule.settings:
                     raise unknown_key(joined(where, key), name, rule.settings)
@@ -151,7 +151,7 @@ class Config:
 
     @property
     def general_values(self) -> dict[str, dict[str, Value]]:
-        values = {name: rule.values(self.preset) for name, rule in self.rulebook.rules.items()}
+        values = {name: rule.values(self.preset) for name, rule in self.rulebook.tunable.items()}
         for threshold in self.thresholds:
             if threshold.dataset is None and threshold.camera is None:
                 values[threshold.rule][threshold.setting] = threshold.value

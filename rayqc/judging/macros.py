@@ -54,10 +54,10 @@ class Macros:
 
     def setting(self, rule: str, name: str) -> str:
         def expression(config: Config) -> str | None:
-            if rule not in config.rulebook.rules or name not in config.rulebook.rules[rule].settings:
+            if (own := config.rulebook.tunable.get(rule)) is None or name not in own.settings:
                 return None
             stated = [each for each in config.thresholds if (each.rule, each.setting) == (rule, name)]
-            return _by_scope(config.rulebook.rules[rule].values(config.preset)[name], stated)
+            return _by_scope(own.values(config.preset)[name], stated)
 
         return self._by_dataset(expression)
 

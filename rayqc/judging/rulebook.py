@@ -21,6 +21,7 @@ _PACKAGE = Path(__file__).parent.parent
 QUERIES = _PACKAGE / "queries" if (_PACKAGE / "queries").is_dir() else _PACKAGE.parent / "queries"
 
 _RULE_FILE = re.compile(r"\s*/\*(.*?)\*/(.*)", re.DOTALL)
+_VIEW_SETTINGS = re.compile(r"((?:--.*\n)+)/\*\n((?s:.*?))\*/")
 _NAME = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
 _TAKEN_NAMES = {
     "arms",
@@ -108,9 +109,11 @@ class Rulebook:
         """`own_rules` has the text of each rule of the user's, by its path."""
         self.views, built_in = _built_in()
         self.rules = dict(built_in)
+        self.shared = _shared()
+        """The views that have settings of their own, which hold for every rule that reads them."""
         for path, text in (own_rules or {}).items():
             rule = _read_rule(Path(path), text)
-            if rule.name in self.rules:
+            if rule.name in self.tunable:
                 raise RayqcError(f"{rule.path}: there is already a rule named {rule.name}. Rename the file.")
             self.rules[rule.name] = rule
         for rule in self.rules.values():
@@ -120,6 +123,10 @@ class Rulebook:
             TopologicalSorter({name: rule.explained_by for name, rule in self.rules.items()}).prepare()
         except CycleError as error:
             raise RayqcError(f"Rules must not explain each other: {' > '.join(error.args[1])}.") from error
+
+    @property
+    def tunable(self) -> dict[str, Rule]:
+        return self.rules | self.shared
 
 
 @cache
@@ -141,6 +148,17 @@ def _built_in() -> tuple[dict[str, str], dict[str, Rule]]:
     rules = [_read_rule(path, read_text(path)) for path in paths if "detectors" in path.relative_to(QUERIES).parts]
     views = {path.stem: read_text(path) for path in paths if "detectors" not in path.relative_to(QUERIES).parts}
     return views, {rule.name: rule for rule in rules}
+
+
+@cache
+def _shared() -> dict[str, Rule]:
+    found = {}
+    for path in sorted(QUERIES.glob("intermediate/*/*.sql")):
+        if parts := _VIEW_SETTINGS.match(read_text(path)):
+            name, summary = path.stem.replace("_", "-"), " ".join(parts[1].replace("--", "").split())
+            header = tomllib.loads(parts[2]) | {"summary": summary, "remedy": ""}
+            found[name] = msgspec.convert(header | {"name": name, "path": str(path), "sql": ""}, Rule)
+    return found
 
 
 def _read_rule(path: Path, text: str) -> Rule:

@@ -109,7 +109,7 @@ class Session:
         with self.explaining(step.what):
             try:
                 cursor.execute(step.sql)
-            except (duckdb.ProgrammingError, duckdb.DataError):
+            except duckdb.ProgrammingError, duckdb.DataError:
                 if step.instead is None:
                     raise
                 self.has_failed_rule = True

@@ -65,11 +65,13 @@ def steps_of(snapshot: Snapshot, configs: Configs, saved: Mapping[str, str], bys
     tables = []
     for forms in macros.rules.values():
         for place, (rule, datasets) in enumerate(forms):
-            schema, table = rule.identifier, f"rule_{rule.identifier}" + (f"__{place}" if place else "")
+            table = f"rule_{rule.identifier}" + (f"__{place}" if place else "")
             tables.append((rule.name, table))
             steps[table] = partial(_rule, macros, rule, table, datasets, bystanders)
-            steps[f"{schema}."] = partial(Step, f'create schema "{schema}"', f"The rule {rule.path}")
-            steps |= {f"{schema}.{name}": partial(_setting, macros, rule, name) for name in rule.settings}
+    for rule in (*Rulebook().shared.values(), *(rule for forms in macros.rules.values() for rule, _ in forms)):
+        schema = rule.identifier
+        steps[f"{schema}."] = partial(Step, f'create schema "{schema}"', f"The rule {rule.path}")
+        steps |= {f"{schema}.{name}": partial(_setting, macros, rule, name) for name in rule.settings}
     steps["rule_findings"] = partial(_all_findings, tables)
     for name, files in saved.items():
         steps[name] = partial(_creation, "view", name, partial(relations.saved_view, snapshot, files))

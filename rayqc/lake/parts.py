@@ -109,7 +109,7 @@ def _read_footer(lake: Location, path: str, size: int) -> Footer | None:
         with lake.open(path, size) as file, reading_parquet(file):
             schema = pq.read_schema(file)
             footer = msgspec.json.decode((schema.metadata or {})[_FOOTER_KEY], type=Footer)
-    except (BadFileError, KeyError, msgspec.DecodeError):
+    except BadFileError, KeyError, msgspec.DecodeError:
         _log.warning("%s/%s is damaged and left out. `rayqc check` measures what it held again.", lake, path)
         return None
     columns, footer.checked_against = _columns_of(table_of(path))

@@ -65,7 +65,7 @@ class Snapshot:
             key
             for name, parts in self.parts.items()
             for part in parts
-            if TABLES[name].is_paid_for or set(part.footer.lacks) <= set(TABLES[name].optional_columns)
+            if TABLES[name].is_paid_for or not part.footer.lacks
             for key in part.footer.all_keys
         }
 

@@ -6,7 +6,6 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from hashlib import blake2b
 from secrets import token_hex
-from typing import TypeVar
 from urllib.parse import quote, unquote
 
 import msgspec
@@ -19,8 +18,6 @@ DEFAULT_LAKE = "rayqc-lake"
 MARKER = "lake.json"
 
 _READ_ATTEMPTS = 8
-
-T = TypeVar("T")
 
 
 class _Marker(msgspec.Struct):
@@ -86,7 +83,7 @@ def new_id() -> str:
     return f"{datetime.now(UTC):%Y%m%dT%H%M%S.%f}Z-{token_hex(3)}"
 
 
-def reading_again(read: Callable[[], T]) -> T:
+def reading_again[T](read: Callable[[], T]) -> T:
     """Another run may replace a file between listing and reading it. What replaced it is there by then."""
     for _ in range(_READ_ATTEMPTS - 1):
         with suppress(FileNotFoundError):

@@ -74,8 +74,6 @@ class Table(NamedTuple):
     prepare: Callable[[Source, list[Any]], None] | None = None
     """Completes the records that must run with what takes work to find."""
     partitions: tuple[str, ...] = ("dataset",)
-    optional_columns: tuple[str, ...] = ()
-    """Older parts that lack only these are not worth measuring again. Rules that read them abstain there."""
     is_small: bool = True
     is_paid_for: bool = False
     """Its records are never bought twice, even if their file changes and then comes back."""

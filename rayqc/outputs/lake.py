@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import duckdb
 import pyarrow as pa
@@ -19,8 +19,6 @@ from rayqc.lake.store import reading_again
 from rayqc.outputs.tables import format_of, write_relation
 from rayqc.storage.folders import refuse_inside
 from rayqc.storage.location import Location, replacing
-
-T = TypeVar("T")
 
 
 class Lake:
@@ -45,7 +43,7 @@ class Lake:
         file_format = format or format_of(path)
         self.fetch(query, lambda relation: write_relation(relation, path, file_format))
 
-    def fetch(
+    def fetch[T](
         self,
         query: str,
         take: Callable[[duckdb.DuckDBPyRelation], T],
@@ -67,7 +65,7 @@ class Lake:
                 draft.write_text(script, encoding="utf-8")
         return script
 
-    def reading(self, read: Callable[[Session], T], *, must_be_current: bool = False) -> T:
+    def reading[T](self, read: Callable[[Session], T], *, must_be_current: bool = False) -> T:
         def attempt() -> T:
             with reading(self.location, self.request, self.datasets, must_be_current=must_be_current) as session:
                 return read(session)
@@ -85,7 +83,7 @@ class Lake:
 
         refuse_inside(output, reading_again(sources))
 
-    def of_named_datasets(self) -> "Lake":
+    def of_named_datasets(self) -> Lake:
         """This lake narrowed to its named datasets, or to its only one."""
         names = list(catalog_paths(self.location))
         for name in set(self.datasets) - set(names):
@@ -96,7 +94,7 @@ class Lake:
             )
         return Lake(self.location, self.request, self.datasets or names)
 
-    def of_one_dataset(self) -> "Lake":
+    def of_one_dataset(self) -> Lake:
         if len(self.datasets) > 1:
             raise RayqcError(f"This works on one dataset at a time, and got {', '.join(self.datasets)}.")
         return self.of_named_datasets()

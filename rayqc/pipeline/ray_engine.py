@@ -28,9 +28,7 @@ class RayEngine:
         self._most_workers = most_workers
         self._actor_arguments = actor_arguments
 
-    def run(
-        self, batches: list[Batch], progress: Progress, *, is_retry: bool = False
-    ) -> Generator[Outcome, None, None]:
+    def run(self, batches: list[Batch], progress: Progress, *, is_retry: bool = False) -> Generator[Outcome]:
         import ray.data
 
         from rayqc.pipeline.actors import WorkerActor

@@ -37,9 +37,7 @@ class Engine(Protocol):
     name: str
     workers: int
 
-    def run(
-        self, batches: list[Batch], progress: Progress, *, is_retry: bool = False
-    ) -> Generator[Outcome, None, None]: ...
+    def run(self, batches: list[Batch], progress: Progress, *, is_retry: bool = False) -> Generator[Outcome]: ...
 
 
 class Execution(Struct):

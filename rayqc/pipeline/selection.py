@@ -42,7 +42,7 @@ class Selection(Struct):
         cameras: str | Sequence[str] | None,
         shard: str | None = None,
         has_video: bool = True,
-    ) -> "Selection":
+    ) -> Selection:
         names = [name.strip() for name in cameras.split(",")] if isinstance(cameras, str) else list(cameras or [])
         return Selection(
             None if episodes is None else parse_episodes(episodes),

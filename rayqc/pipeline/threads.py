@@ -23,9 +23,7 @@ class ThreadEngine:
         self.workers = workers or usable_cores()
         self._lake = lake
 
-    def run(
-        self, batches: list[Batch], progress: Progress, *, is_retry: bool = False
-    ) -> Generator[Outcome, None, None]:
+    def run(self, batches: list[Batch], progress: Progress, *, is_retry: bool = False) -> Generator[Outcome]:
         stopping = Event()
 
         def report(frames: int) -> None:

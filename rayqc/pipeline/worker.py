@@ -97,7 +97,7 @@ class Worker:
                     outcome.frames += len(rows) if record.stream else 0
                 except BadFileError as error:
                     damage = str(error)
-                except (StopError, BudgetError):
+                except StopError, BudgetError:
                     raise
                 except Exception as error:
                     outcome.fail(record, error)

@@ -26,7 +26,7 @@ class FileInfo(Struct, frozen=True, gc=False):
     """The modification time; on a disk, then the change time, which no program can set back, and the inode."""
 
     @staticmethod
-    def of_local(path: str) -> "FileInfo | None":
+    def of_local(path: str) -> FileInfo | None:
         try:
             status = os.stat(path)  # noqa: PTH116 (no Path object for each of a million files)
         except OSError:
@@ -37,7 +37,7 @@ class FileInfo(Struct, frozen=True, gc=False):
         return FileInfo(status.st_size, "", not os.access(path, os.R_OK), stamp)
 
     @staticmethod
-    def of_remote(details: dict[str, Any]) -> "FileInfo | None":
+    def of_remote(details: dict[str, Any]) -> FileInfo | None:
         if details["type"] != "file":
             return None
         version, stamp = (
@@ -66,7 +66,7 @@ def list_local(folder: str, depth: int | None) -> list[tuple[str, FileInfo]]:
 def _walk(folder: str, prefix: str, entered: tuple[Path, ...], depth: int | None) -> Iterator[tuple[str, FileInfo]]:
     try:
         entries = list(os.scandir(folder))
-    except (FileNotFoundError, NotADirectoryError, PermissionError):
+    except FileNotFoundError, NotADirectoryError, PermissionError:
         return
     for entry in entries:
         if info := FileInfo.of_local(entry.path):

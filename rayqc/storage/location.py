@@ -43,7 +43,7 @@ class Location:
         # Each process makes its own client, so credentials never travel with work.
         return Location, (self.url,)
 
-    def __truediv__(self, relative: str) -> "Location":
+    def __truediv__(self, relative: str) -> Location:
         return Location(f"{self.url}/{relative}")
 
     @property
@@ -51,10 +51,10 @@ class Location:
         return self.url.replace(os.sep, "/").rpartition("/")[2]
 
     @property
-    def parent(self) -> "Location":
+    def parent(self) -> Location:
         return Location(Path(self.url).parent if self.is_local else self.url.rpartition("/")[0])
 
-    def holds(self, other: "Location") -> bool:
+    def holds(self, other: Location) -> bool:
         if self.is_local and other.is_local:
             return Path(other.url).resolve().is_relative_to(Path(self.url).resolve())
         return f"{other.url}/".startswith(f"{self.url}/")
@@ -82,7 +82,7 @@ class Location:
         # File system clients share no error type, so everything but absence becomes one.
         try:
             yield
-        except (FileNotFoundError, RayqcError):
+        except FileNotFoundError, RayqcError:
             raise
         except Exception as error:
             raise StorageError(describe_failure(f"{self.url}/{relative}".rstrip("/"), error)) from error

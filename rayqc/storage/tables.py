@@ -14,6 +14,7 @@ from rayqc.errors import BadFileError
 from rayqc.storage.reader import FileReader
 
 Float32 = Annotated[float, msgspec.Meta(extra={"arrow": pa.float32()})]
+Byte = Annotated[int, msgspec.Meta(extra={"arrow": pa.uint8()})]
 
 _ARROW_TYPES = {
     inspect.BoolType: pa.bool_(),
@@ -21,7 +22,14 @@ _ARROW_TYPES = {
     inspect.FloatType: pa.float64(),
     inspect.StrType: pa.string(),
 }
-_SQL_TYPES = {"bool": "boolean", "int64": "bigint", "float": "float", "double": "double", "string": "varchar"}
+_SQL_TYPES = {
+    "uint8": "utinyint",
+    "bool": "boolean",
+    "int64": "bigint",
+    "float": "float",
+    "double": "double",
+    "string": "varchar",
+}
 
 
 @cache

@@ -111,5 +111,5 @@ def test_a_rule_that_compares_datasets_says_when_it_changes_another():
     rayqc.check(write("few", [{key: 57.3 * values for key, values in recorded(0).items()}]))
     result = cli("check", write("many", [recorded(episode) for episode in range(1, 6)]))
     assert "Verdicts of few changed too (1, by extreme-value)" in result.err
-    assert "few: PASS -> WARN" in result.out
+    assert "few: PASS -> FAIL" in result.out
     assert rayqc.export("episodes", dataset="few", strict=True, settings={"blur.max_gap_s": 1}).episodes == []

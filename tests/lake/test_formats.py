@@ -35,19 +35,24 @@ def test_it_opens_unchanged_and_without_its_sources_or_rules(answers):
     assert before == {path: path.read_bytes() for path in Path("rayqc-lake").rglob("*.*") if path.is_file()}
 
 
-def test_a_check_of_one_dataset_from_elsewhere_keeps_every_verdict_and_decodes_nothing(answers, tmp_path, monkeypatch):
+def test_a_check_of_one_dataset_from_elsewhere_keeps_every_verdict_and_measures_what_is_new(
+    answers, tmp_path, monkeypatch
+):
     (tmp_path / "elsewhere").mkdir()
     monkeypatch.chdir(tmp_path / "elsewhere")
     lake = tmp_path / "rayqc-lake"
     for name in ("second", "first"):
         audit = rayqc.check(tmp_path / name, lake=lake, episodes=[0])
-        assert (audit.run.frames_decoded, audit.changes) == (0, [])
+        assert (audit.run.frames_decoded > 0, audit.changes) == (True, [])
         assert_answers_hold(answers, lake=lake)
+    blind = "select distinct rule from coverage where reason like 'the lake lacks%'"
+    assert {"channel-swap", "picture-size", "stray-frames"} <= set(column(blind, lake=lake))
+    rayqc.check(tmp_path / "first", tmp_path / "second", lake=lake)
+    assert_answers_hold(answers, lake=lake)
     assert rayqc.check(tmp_path / "first", tmp_path / "second", lake=lake).run.records_stored == 0
     assert rayqc.export("episodes", lake=lake, dataset="first").episodes == [0, 2]
     assert json.loads((lake / "lake.json").read_text()) == {"format_version": 2}
-    blind = "select distinct rule from coverage where reason like 'the lake lacks%'"
-    assert column(blind, lake=lake) == ["picture-size"]
+    assert column(blind, lake=lake) == []
 
 
 def test_a_dataset_whose_rules_are_lost_stops_no_other_and_does_not_pass(answers):

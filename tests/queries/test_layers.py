@@ -1,5 +1,6 @@
 """Data flows one way through queries/, as imports do through the packages."""
 
+import re
 from pathlib import Path
 from typing import get_args
 
@@ -13,16 +14,16 @@ BOOK = Rulebook()
 CONFIGURED = {"rules", "waivers", "is_enabled", "is_reference"}
 MAY_READ = {
     "staging": {"lake", "staging"},
-    "intermediate": {"staging", "intermediate", "settings"},
-    "detectors": {"staging", "intermediate", "own settings"},
-    "verdicts": {"staging", "intermediate", "verdicts", "settings", "all findings", "configuration"},
+    "intermediate": {"staging", "intermediate", "settings", "shared settings"},
+    "detectors": {"staging", "intermediate", "own settings", "shared settings"},
+    "verdicts": {"staging", "intermediate", "verdicts", "settings", "shared settings", "all findings", "configuration"},
 }
 
 
 def kind_of(name, reader):
     schema = name.partition(".")[0].replace("_", "-")
-    if "." in name and schema in BOOK.rules:
-        return "own settings" if schema == reader else "settings"
+    if "." in name and schema in BOOK.tunable:
+        return "shared settings" if schema in BOOK.shared else "own settings" if schema == reader else "settings"
     if name.startswith("stored_") or name.startswith("read_"):
         return "lake"
     if name.startswith("rule_"):
@@ -43,7 +44,7 @@ def test_each_file_reads_only_what_its_layer_may():
 @pytest.mark.parametrize(
     ("sql", "read"),
     [
-        ("from intervals(flagged, limits, rule_black)", "rule_black"),
+        ("from intervals(rule_black, 0, 0)", "rule_black"),
         ("select 1 where exists (from verdicts)", "verdicts"),
         ("with findings as (from findings) from findings", "findings"),
         ("select blur.max_gap_s(dataset) from clips", "blur.max_gap_s"),
@@ -67,3 +68,16 @@ def test_each_rule_has_a_test_of_its_name():
     folder = Path(__file__).parent
     tests = (folder / Path(r.path).parent.relative_to(QUERIES) / f"test_{r.identifier}.py" for r in BOOK.rules.values())
     assert [test.name for test in tests if not test.exists()] == []
+
+
+def test_a_number_that_decides_a_finding_is_a_setting():
+    """0, 1 and 2 count rows, frames and cameras."""
+    buried = {}
+    for folder in ("pictures", "signals", "crossmodal", "motion", "batches"):
+        for path in QUERIES.glob(f"*/{folder}/*.sql"):
+            code = re.sub(r"(?s:/\*.*?\*/)|--.*|'[^']*'", "", path.read_text())
+            limits = re.findall(r"(?<![<>])[<>]=? -?(\d[\d.e-]*)|(?<![\w.])(0\.\d+) \*", code)
+            if numbers := {number for pair in limits for number in pair} - {"", "0", "1", "2"}:
+                buried[path.stem] = numbers
+    # These only word a guess at a unit, in a view that no rule reads.
+    assert buried == {"contract_comparison": {"7", "400"}}

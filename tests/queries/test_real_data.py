@@ -3,8 +3,12 @@
 import pytest
 
 import rayqc
-from benchmarks.datasets import NAMES
 from tests.support.helpers import column, faults, rows
+
+NAMES = (
+    "agilex-v21", "biso101-v21", "cr5-v21", "droid-v30", "franka-v30", "g1-v30", "gr1-sim-v20", "so101-novideo-v30",
+    "ur-v30",
+)  # fmt: skip
 
 
 @pytest.fixture(scope="module")
@@ -116,7 +120,8 @@ def test_motion(lake):
         ("biso101-v21", "cam1", "arm1"),
         ("cr5-v21", ".top", "robot"),
     ]
-    assert rows("select dataset, verdict from pairing", lake=lake) == [("agilex-v21", "ALIGNED")]
+    paired = rows("select distinct dataset, dataset_verdict from pairing order by all", lake=lake)
+    assert paired == [("agilex-v21", "ALIGNED"), ("biso101-v21", "ALIGNED")]
     assert faults("rule", "rule in ('duplicate-episode', 'video-lag')", lake=lake) == []
 
 

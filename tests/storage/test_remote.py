@@ -24,9 +24,8 @@ def hub(robot):
 
 def check_from(hub, source=SOURCE):
     environment = {"HF_ENDPOINT": hub.url, "HF_TOKEN": TOKEN, "HF_HOME": "hub-home", "HF_HUB_OFFLINE": "0"}
-    return run(
-        command("check", source, "--format", "json"), env=os.environ | environment | {"HF_HUB_DISABLE_TELEMETRY": "1"}
-    )
+    environment |= {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_ETAG_TIMEOUT": "10"}
+    return run(command("check", source, "--format", "json"), env=os.environ | environment)
 
 
 def test_the_hub_is_paged_streamed_and_waited_for(hub, robot):

@@ -12,7 +12,7 @@ SHAPE = {
 
 def joint(*states, action=None, role="joint", kind="absolute"):
     """The views `contract` and `dimension_shapes`, from what differs in each episode's state and in every action."""
-    both = {"robot": "r", "name": "elbow", "index": 0, "role": role}
+    both = {"robot": "r", "name": "elbow", "index": 3, "role": role}
     driver = {"kind": kind, "drives": STATE, "source_column": "body_source"}
     return {
         "contract": [

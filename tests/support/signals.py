@@ -20,6 +20,19 @@ def recorded(episode, length=240, style="together"):
     return {STATE: state, ACTION: action}
 
 
+def homed(episode, length=240):
+    """As on a rig that starts each take from one pose, with every joint at a level of its own."""
+    vectors = recorded(episode, length)
+    is_joint = np.array(["joint" in name for name in NAMES])
+    offsets = is_joint * (2.0 * np.arange(len(NAMES)) - vectors[STATE][0])
+    return {key: values + offsets for key, values in vectors.items()}
+
+
+def exported_rows(root, key, episode):
+    table = pq.read_table(Path(root, "data"), filters=[("episode_index", "=", episode)])
+    return np.array(table[key].to_pylist())
+
+
 def write(name, episodes, names=NAMES, listed=None):
     """A v2.1 dataset with no camera."""
     root = Path(name)

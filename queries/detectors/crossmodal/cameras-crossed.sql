@@ -29,5 +29,5 @@ select
     -- An aligned episode among crossed ones is the one that needs no exchange.
     to_json({'cameras': if(verdict = 'ALIGNED', [], cameras)})::varchar as repair
 from pairing
-join (select dataset, list(camera order by camera) as cameras from arms where camera is not null group by dataset) using (dataset)
+join (select dataset, list(camera order by camera) as cameras from wrist_cameras group by dataset) using (dataset)
 where verdict = 'CROSSED' or dataset_verdict = 'CROSSED'

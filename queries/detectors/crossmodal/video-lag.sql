@@ -13,6 +13,9 @@ repair = "shift_video"
 min_correlation = { default = 0.4, max = 1, help = "Least correlation for a lag to be trusted." }
 max_lag_s = { default = 0.2, help = "Largest lag that needs no review." }
 min_unusual_frames = { default = 3.5, help = "How far an episode's lag must be from the usual." }
+min_spreads = { default = 5, help = "The same, in median deviations of the camera's episodes." }
+min_frames = { default = 4, help = "Fewest frames of a large lag, since a low frame rate measures it coarsely." }
+note_from_frames = { default = 1.5, help = "Steady lag from which there is a note." }
 */
 select
     dataset,
@@ -26,12 +29,12 @@ select
     ) as message,
     -- The camera's usual lag stays, so that the episode ends up like the others, unless that is too large itself.
     to_json({'frames': round(lag_frames - if(
-        abs(usual_lag_frames) / fps > video_lag.max_lag_s(dataset, camera) and abs(usual_lag_frames) >= 4, 0, usual_lag_frames
+        abs(usual_lag_frames) / fps > video_lag.max_lag_s(dataset, camera) and abs(usual_lag_frames) >= video_lag.min_frames(dataset, camera), 0, usual_lag_frames
     ))::int})::varchar as repair
 from video_lags
-where (abs(lag_s) > video_lag.max_lag_s(dataset, camera) and abs(lag_frames) >= 4)
-    or (episodes >= 3 and abs(lag_frames - usual_lag_frames) >= greatest(
-        video_lag.min_unusual_frames(dataset, camera) * if(mount = 'arm', 1, 2), 5 * lag_spread_frames
+where (abs(lag_s) > video_lag.max_lag_s(dataset, camera) and abs(lag_frames) >= video_lag.min_frames(dataset, camera))
+    or (episodes >= episode_scales.min_episodes(dataset) and abs(lag_frames - usual_lag_frames) >= greatest(
+        video_lag.min_unusual_frames(dataset, camera) * if(mount = 'arm', 1, 2), video_lag.min_spreads(dataset, camera) * lag_spread_frames
     ))
 union all
 select dataset, null, camera, 'steady', 'info',
@@ -39,4 +42,5 @@ select dataset, null, camera, 'steady', 'info',
 from video_lags
 where mount = 'arm'
 group by dataset, camera
-having median(lag_frames) >= 1.5 and (median(lag_s) <= video_lag.max_lag_s(dataset, camera) or median(lag_frames) < 4)
+having median(lag_frames) >= video_lag.note_from_frames(dataset, camera)
+    and (median(lag_s) <= video_lag.max_lag_s(dataset, camera) or median(lag_frames) < video_lag.min_frames(dataset, camera))

@@ -13,18 +13,13 @@ min_duration_s = { default = 0.5, help = "Shortest fault." }
 max_gap_s = { default = 0, help = "Faults this close are one." }
 */
 with flagged as (
-    select clip_id, null::varchar as variant, frame_index, timestamp_ns, frame_end_ns, black_ratio as value
+    select *, null::varchar as variant, black_ratio as value
     from picture_frames
     where black_ratio >= black.min_black_ratio(dataset, camera)
-),
-
-limits as (
-    select dataset, camera, black.min_duration_s(dataset, camera) as min_duration_s, black.max_gap_s(dataset, camera) as max_gap_s
-    from cameras
 )
 
 select
     *,
     'high' as severity,
     format('Black for {:.1f} s: {:.1f}% of pixels are black.', duration_s, 100 * mean_value) as message
-from intervals(flagged, limits, no_findings)
+from intervals(flagged, black.min_duration_s(dataset, camera), black.max_gap_s(dataset, camera))

@@ -1,9 +1,9 @@
 /*
 summary = "Red and blue are exchanged, compared with the camera's other episodes."
 explanation = """
-One recording script saved RGB and another BGR. The episode's reds and blues are far from the camera's usual,
-and match it once exchanged. It takes three episodes and a scene with some colour to tell; which side is the
-true one, only a look at the frames can say.
+One recording script saved RGB and another BGR, which turns an episode's tint into its opposite. The tint is how far red
+exceeds blue: overall, in the lighter parts, and in the greener parts. The camera's episodes must agree on it, so another
+scene is no swap. It takes three episodes to tell; which side is the true one, only a look at the frames can say.
 """
 remedy = "Look at the frames. If the flagged episodes are the wrong ones, use `rayqc export dataset --repair channel-swap`."
 needs = "several scenes"
@@ -11,27 +11,15 @@ repair = "exchange_channels"
 in_reference = false
 
 [settings]
-min_distance = { default = 4, help = "Least distance from the usual warmth and coolness, in levels." }
-max_exchanged_share = { default = 0.5, max = 1, help = "The distance once exchanged, as a share of that." }
+min_distance = { default = 4, help = "Least distance from the usual tint, in levels." }
+min_times_usual = { default = 5.5, help = "The same, over the usual episode's distance, as recorded or exchanged." }
+max_exchanged_share = { default = 0.35, max = 1, help = "The distance once exchanged, as a share of that." }
 */
 with usual as (
-    select
-        *,
-        median(warmth) over of_camera as usual_warmth,
-        median(coolness) over of_camera as usual_coolness,
-        count(*) over of_camera as clips
+    select *, [median(tint[1]) over of_camera, median(tint[2]) over of_camera, median(tint[3]) over of_camera] as usual_tint
     from clip_pictures
-    where peak_gray > 60
+    where tint[2] is not null
     window of_camera as (partition by dataset, camera)
-),
-
-distances as (
-    select
-        *,
-        abs(warmth - usual_warmth) + abs(coolness - usual_coolness) as as_recorded,
-        abs(warmth - usual_coolness) + abs(coolness - usual_warmth) as as_exchanged,
-        median(as_recorded) over (partition by dataset, camera) as usual_distance
-    from usual
 )
 
 select
@@ -43,11 +31,10 @@ select
     0 as start_frame,
     frames as end_frame,
     '{}' as repair,
-    format(
-        'Red exceeds blue by {:.0f} and blue red by {:.0f}; in this camera''s other episodes it is {:.0f} and {:.0f}.',
-        warmth, coolness, usual_warmth, usual_coolness
-    ) as message
-from distances
-where clips >= 3
-    and as_recorded >= greatest(channel_swap.min_distance(dataset, camera), 3 * usual_distance)
+    list_distance(tint, usual_tint) as as_recorded,
+    list_distance([-part for part in tint], usual_tint) as as_exchanged,
+    format('Its tint is {:.0f} levels from the camera''s usual, and {:.0f} with red and blue exchanged.', as_recorded, as_exchanged) as message
+from usual
+qualify as_recorded >= channel_swap.min_distance(dataset, camera)
+    and as_recorded >= channel_swap.min_times_usual(dataset, camera) * median(least(as_recorded, as_exchanged)) over (partition by dataset, camera)
     and as_exchanged <= channel_swap.max_exchanged_share(dataset, camera) * as_recorded

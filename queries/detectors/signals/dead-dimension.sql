@@ -6,6 +6,9 @@ by. It is a defect when it is a joint or a pose, and the action that drives it d
 """
 remedy = "Leave the dimension out of training, or mark it `role = \"ignored\"`."
 needs = "signals"
+
+[settings]
+min_commanded_share = { default = 0.25, help = "How far the action must move, as a share of its feature's range." }
 */
 with dead as (
     select dataset, id, feature, name, dimension, min(dimension_shapes.low) as value
@@ -13,12 +16,12 @@ with dead as (
     join contract using (dataset, id)
     where role not in ('ignored', 'token')
     group by dataset, id, feature, name, dimension
-    having min(low) = max(high) and sum(valid_rows) >= 30
+    having min(low) = max(high) and sum(valid_rows) >= dimension_ranges.min_rows(dataset)
 ),
 
 commanded as (
-    select dataset, drives as id from dimension_ranges
-    where role in ('joint', 'pose') and range >= 0.25 * feature_range and range > 0
+    select distinct dataset, drives as id from dimension_ranges
+    where role in ('joint', 'pose') and range >= dead_dimension.min_commanded_share(dataset) * feature_range and range > 0
 )
 
 select
@@ -31,5 +34,5 @@ select
         feature, if(commanded.id is null, '', ' though their actions do'), array_to_string(list(name || ' = ' || printf('%.4g', value) order by dead.id)[:12], ', ')
     ) as message
 from dead
-left join (select distinct * from commanded) as commanded using (dataset, id)
+left join commanded using (dataset, id)
 group by dead.dataset, feature, commanded.id is null

@@ -2,7 +2,7 @@
 summary = "The robot stands still at the start or the end, or throughout."
 explanation = """
 Long waits teach a policy to wait. They are a note, and `rayqc export mask` marks their frames. An episode in
-which nothing moves asks for review, if it lasts a second. A gripper's opening or closing counts as motion.
+which nothing moves asks for review. A gripper's opening or closing counts as motion.
 """
 remedy = "Mask or trim the idle frames. Exclude a motionless episode."
 needs = "arms"
@@ -10,6 +10,7 @@ explained_by = ["state-stuck"]
 
 [settings]
 max_speed_share = { default = 0.1, max = 1, help = "An arm is still up to this share of the dataset's brisk speed." }
+min_motionless_s = { default = 1, help = "Shortest episode that can be called motionless." }
 min_duration_s = { default = 2, help = "Shortest wait that is noted." }
 */
 with spans as (
@@ -30,4 +31,4 @@ select
     end_frame,
     format('The robot is still for {} {:.1f} s.', case variant when 'start' then 'the first' when 'end' then 'the last' else 'all' end, (end_frame - start_frame) / fps) as message
 from spans
-where (end_frame - start_frame) / fps >= if(variant = 'motionless', 1, idle.min_duration_s(dataset))
+where (end_frame - start_frame) / fps >= if(variant = 'motionless', idle.min_motionless_s(dataset), idle.min_duration_s(dataset))

@@ -1,14 +1,16 @@
 /*
 summary = "An episode is far shorter or longer than the others of its task."
 explanation = """
-A very short one was usually aborted, and a very long one left running. It takes five episodes of a task to
-tell, and the length must also be far outside their own spread.
+A very short one was usually aborted, and a very long one left running.
 """
 remedy = "Look at the episode."
 needs = "nothing"
+explained_by = ["empty-take"]
 
 [settings]
 min_factor = { default = 4, min = 1, help = "How many times shorter or longer." }
+min_spreads = { default = 7, help = "The same, in median deviations of the task's episodes." }
+min_episodes = { default = 5, help = "Episodes of a task that it takes to tell." }
 */
 with usual as (
     select
@@ -28,4 +30,4 @@ select
     'medium' as severity,
     format('It lasts {:.1f} s; episodes of its task usually last {:.1f} s.', duration_s, exp(usual_log) / fps) as message
 from usual
-where episodes >= 5 and abs(ln(length) - usual_log) > greatest(ln(outlying_length.min_factor(dataset)), 7 * spread)
+where episodes >= outlying_length.min_episodes(dataset) and abs(ln(length) - usual_log) > greatest(ln(outlying_length.min_factor(dataset)), outlying_length.min_spreads(dataset) * spread)

@@ -11,18 +11,11 @@ needs = "signals"
 min_leaps = { default = 3, help = "How often several joints must leap together." }
 min_leap_share = { default = 0.5, max = 1, help = "Those leaps, as a share of the changes of the busiest joint." }
 */
-with leaps as (
-    select dataset, episode_index, count(*) as leaps
-    from (
-        select dataset, episode_index
-        from signal_events
-        where not is_spike and side = 'state' and role <> 'hand'
-        group by dataset, episode_index, row
-        having count(*) > 1
-    )
-    group by dataset, episode_index
-    having leaps >= stale_feed.min_leaps(dataset)
-)
+with leaping_rows as (
+    select dataset, episode_index, row from signal_events where not is_spike and side = 'state' and role <> 'hand' group by all having count(*) > 1
+),
+
+leaps as (select dataset, episode_index, count(*) as leaps from leaping_rows group by all)
 
 select
     dataset,
@@ -36,4 +29,4 @@ join contract using (dataset, id)
 join leaps using (dataset, episode_index)
 where side = 'state' and role in ('joint', 'pose')
 group by dataset, episode_index, leaps
-having leaps >= stale_feed.min_leap_share(dataset) * max(changes)
+having leaps >= greatest(stale_feed.min_leaps(dataset), stale_feed.min_leap_share(dataset) * max(changes))

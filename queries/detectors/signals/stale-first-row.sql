@@ -15,12 +15,11 @@ min_contrast = { default = 10, help = "The step over the largest change of motio
 select
     dataset,
     episode_index,
-    arg_max(dimension, (share, dimension)) as dimension,
+    arg_max(dimension, (share, id)) as dimension,
     'medium' as severity,
     0 as start_frame,
     1 as end_frame,
-    arg_max(format('In row 0, {} is {:.4g} from row 1.', signal_events.dimension, abs(size)), (share, signal_events.dimension))
-        || format(' Joints that leap there: {}.', count(*)) as message
+    arg_max(format('In row 0, {} is {:.4g} from row 1.', signal_events.dimension, abs(size)), (share, id)) as message
 from signal_events
 where row = 1 and share >= stale_first_row.min_share(dataset) and contrast >= stale_first_row.min_contrast(dataset)
 group by dataset, episode_index

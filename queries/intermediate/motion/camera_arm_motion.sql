@@ -3,6 +3,14 @@
 -- `speed_correlation` is of picture change with joint speed, at the best lag; a positive lag has the picture behind.
 -- `shift_correlation` is of the swings of signed picture shift with those of the joint that it follows best, at that lag.
 -- `evidence` adds up their significance, the shift's twice. It is 0 for an arm that hardly moved.
+/*
+[settings]
+min_frames = { default = 30, help = "Fewest usable frames." }
+min_activity = { default = 0.05, help = "Mean speed from which an arm has moved, as a share of the dataset's brisk speed." }
+min_shift_per_s = { default = 0.02, help = "A picture that shifts by fewer widths a second only trembles." }
+chance_evidence = { default = 1.3, help = "What the best of several joints reaches by chance." }
+far_lag_penalty = { default = 2, help = "What a lag outside 0 to 4 frames loses, since one of so many can fit by chance." }
+*/
 create table camera_arm_motion as
 with arm_steps as (
     select
@@ -13,12 +21,13 @@ with arm_steps as (
         joint_swings,
         list_select(speed, list_transform(sampled_rows, lambda row: row + 1)) as steps,
         list_avg(steps) / brisk_speed as activity,
+        activity >= camera_arm_motion.min_activity(dataset) is true as has_moved,
         list_transform(list_zip(steps, list_prepend(0::float, steps), true), lambda pair: sqrt(pair[1] + pair[2])) as roots,
         list_avg(roots) as mean_root
     from (
         select dataset, episode_index, fps, sampled_rows, unnest(arms).arm as arm, unnest(speeds) as speed, unnest(swings) as joint_swings
         from episode_signals
-        where len(sampled_rows) >= 30 and dataset in (from motion_datasets)
+        where len(sampled_rows) >= camera_arm_motion.min_frames(dataset) and dataset in (from motion_datasets)
     )
     join arm_norms using (dataset)
 ),
@@ -44,7 +53,7 @@ curves as (
 ),
 
 peaks as (
-    -- The best lag from 0 to 4, and the best of all if that is another. Among so many, one can fit by chance.
+    -- The best lag from 0 to 4, and the best of all if that is another.
     select
         *,
         peak not between 5 and 7 as is_far,
@@ -94,6 +103,7 @@ correlated as (
         fps,
         frames_used,
         activity,
+        has_moved,
         is_far,
         lag_frames,
         list_inner_product(change, earlier_speed) / nullif(sqrt(greatest(list_inner_product(change, change) * speed_variance, 0)), 0) as speed_correlation,
@@ -109,13 +119,12 @@ correlated as (
 
 select
     * exclude (speed_likeness, shift_likeness, is_far),
-    if(coalesce(activity, 0) < 0.05, 0, significance(speed_correlation, frames_used, speed_likeness)) as speed_evidence,
-    -- The best of several joints correlates a little by chance. A camera that only trembles says nothing by its shift.
+    if(has_moved, significance(speed_correlation, frames_used, speed_likeness), 0) as speed_evidence,
     if(
-        coalesce(activity, 0) < 0.05 or shift_widths_per_s < 0.02,
+        not has_moved or shift_widths_per_s < camera_arm_motion.min_shift_per_s(dataset, camera),
         0,
-        2 * greatest(significance(shift_correlation, frames_used, shift_likeness) - 1.3, 0)
+        2 * greatest(significance(shift_correlation, frames_used, shift_likeness) - camera_arm_motion.chance_evidence(dataset, camera), 0)
     ) as shift_evidence,
-    greatest(greatest(speed_evidence, 0) + shift_evidence - 2 * is_far::int, 0) as evidence
+    greatest(greatest(speed_evidence, 0) + shift_evidence - camera_arm_motion.far_lag_penalty(dataset, camera) * is_far::int, 0) as evidence
 from correlated
 qualify row_number() over (partition by dataset, episode_index, camera, arm order by evidence desc, is_far) = 1

@@ -3,4 +3,4 @@ create table motion_datasets as
 select dataset from clips
 where state = 'measured' and (cameras_crossed.enabled(dataset) or video_lag.enabled(dataset, camera) or camera_name.enabled(dataset, camera))
 union
-select dataset from still_spans where "freeze".uses_evidence(dataset, camera)
+select dataset from still_spans where still_spans.uses_evidence(dataset, camera)

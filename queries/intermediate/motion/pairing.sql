@@ -3,22 +3,24 @@
 -- ALIGNED: each camera follows its own arm. CROSSED: it follows the other. UNKNOWN: the evidence is thin.
 -- `margin` is how much better the cameras correlate with their own arms than with the other; `evidence` is the same by
 -- significance, and by chance stays within about 5 of 0. The `dataset_` columns pool all of a dataset's episodes.
+/*
+[settings]
+min_camera_evidence = { default = 1, help = "What each camera must contribute when both arms move." }
+max_idle_dissent = { default = 3, help = "How far the other camera may contradict when one arm rests." }
+min_episodes = { default = 8, help = "Among this many episodes or more, decided ones are chance unless they are:" }
+min_decided_share = { default = 0.15, max = 1, help = "this share of all." }
+*/
 create table pairing as
-with wrists as (
-    select dataset, arm as own_arm, camera
-    from arms
-    where camera is not null
-    qualify count(*) over (partition by dataset) = 2
-),
+with wrists as (select dataset, arm as own_arm, camera from wrist_cameras),
 
 by_camera as (
     select
         dataset,
         episode_index,
         any_value(frames_used) as frames_used,
-        count(*) filter (activity >= 0.05) as moving_arms,
+        count(*) filter (has_moved) as moving_arms,
         sum(if(arm = own_arm, 1, -1) * evidence) as evidence,
-        sum(if(arm = own_arm, 1, -1) * (speed_correlation + if(shift_evidence > 0, shift_correlation, speed_correlation)) / 2) filter (activity >= 0.05) as margin
+        sum(if(arm = own_arm, 1, -1) * (speed_correlation + if(shift_evidence > 0, shift_correlation, speed_correlation)) / 2) filter (has_moved) as margin
     from camera_arm_motion
     join wrists using (dataset, camera)
     semi join (select dataset, own_arm as arm from wrists) using (dataset, arm)
@@ -45,7 +47,8 @@ judged as (
         dataset,
         episode_index,
         case
-            when abs(evidence) >= cameras_crossed.min_evidence(dataset) and weaker_camera > if(moving_arms = 2, 1, -3)
+            when abs(evidence) >= cameras_crossed.min_evidence(dataset)
+                and weaker_camera > if(moving_arms = 2, pairing.min_camera_evidence(dataset), -pairing.max_idle_dissent(dataset))
                 then if(evidence > 0, 'ALIGNED', 'CROSSED')
             else 'UNKNOWN'
         end as verdict,
@@ -58,9 +61,9 @@ judged as (
 ),
 
 settled as (
-    -- Where hardly any of many episodes is decided, those few are chance.
     select * replace (if(
-        count(evidence) over of_dataset >= 8 and count(*) filter (verdict <> 'UNKNOWN') over of_dataset < 0.15 * count(evidence) over of_dataset,
+        count(evidence) over of_dataset >= pairing.min_episodes(dataset)
+            and count(*) filter (verdict <> 'UNKNOWN') over of_dataset < pairing.min_decided_share(dataset) * count(evidence) over of_dataset,
         'UNKNOWN',
         verdict
     ) as verdict)

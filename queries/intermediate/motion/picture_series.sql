@@ -8,7 +8,7 @@ with sampled as (
     select clips.dataset, clips.episode_index, camera, clip_id, sampled_rows
     from (select dataset, episode_index, sampled_rows from episode_signals where len(arms) > 0 and dataset in (from motion_datasets))
     join clips using (dataset, episode_index)
-    where state = 'measured' and not is_depth and len(sampled_rows) >= 30
+    where state = 'measured' and not is_depth and len(sampled_rows) >= camera_arm_motion.min_frames(dataset)
 ),
 
 stretches as (
@@ -20,7 +20,7 @@ stretches as (
 ),
 
 spoilt as (
-    select clip_id, start_frame, end_frame from still_spans where catches_up or stops_dead
+    select clip_id, start_frame, end_frame from still_spans where catches_up or begins_abruptly
     union all
     select clip_id, 0, frames from picture_rates where rate_share < low_frame_rate.min_rate_share(dataset, camera)
 ),
@@ -56,7 +56,7 @@ placed as (
         list_avg(change) as mean_change
     from sampled
     join usable using (clip_id)
-    where len(found_rows) >= 30
+    where len(found_rows) >= camera_arm_motion.min_frames(dataset)
 )
 
 select

@@ -1,5 +1,5 @@
 -- One row per frame that picture rules judge: a discarded take after the last row is left out.
 -- Key: clip_id, frame_index.
 create view picture_frames as
-select * from frame_metrics
+from frame_metrics
 where not is_surplus

@@ -1,26 +1,29 @@
 -- One row per clip that steadily repeats its pictures: how many different ones it shows. Key: clip_id.
+/*
+[settings]
+min_changes = { default = 5, help = "Fewest clear changes of the picture." }
+min_repeat_share = { default = 0.7, max = 1, help = "Least share of them that follow a repeat." }
+max_gap_factor = { default = 1.5, help = "A gap between changes over this many usual ones is a pause in the motion." }
+min_steady_share = { default = 0.6, max = 1, help = "Least share of the gaps that are near the usual." }
+*/
 create table picture_rates as
-with repeating as (
-    select * from clip_pictures
-    where clear_changes >= 5 and changes_after_repeat >= 0.7 * clear_changes
-),
-
-gaps as (
+with gaps as (
     select
         clip_id,
         min(frame_index, 200) as changes,
-        list_transform(range(1, len(changes)), lambda place: changes[place + 1] - changes[place]) as gaps,
+        [changes[place + 1] - changes[place] for place in range(1, len(changes))] as gaps,
         list_median(gaps) as usual_gap,
-        -- Longer gaps are pauses in the motion.
-        list_avg(list_filter(gaps, lambda gap: gap <= 1.5 * usual_gap)) as frames_per_picture,
-        len(list_filter(gaps, lambda gap: gap between usual_gap / 2 and 1.5 * usual_gap)) / len(gaps) as steady_share
+        list_filter(gaps, lambda gap: gap between usual_gap / 2 and picture_rates.max_gap_factor(dataset, camera) * usual_gap) as steady
     from picture_frames
-    semi join repeating using (clip_id)
-    where block_change >= 20
-    group by clip_id
+    semi join (
+        from clip_pictures
+        where clear_changes >= picture_rates.min_changes(dataset, camera) and repeat_share >= picture_rates.min_repeat_share(dataset, camera)
+    ) using (clip_id)
+    where block_change >= clip_pictures.min_clear_change(dataset, camera)
+    group by clip_id, dataset, camera
 )
 
-select dataset, episode_index, camera, clip_id, path, fps, frames, 1 / frames_per_picture as rate_share, fps * rate_share as pictures_per_s
-from repeating
+select dataset, episode_index, camera, clip_id, path, fps, frames, 1 / list_avg(steady) as rate_share, fps * rate_share as pictures_per_s
+from clip_pictures
 join gaps using (clip_id)
-where usual_gap >= 2 and steady_share >= 0.6
+where usual_gap >= 2 and len(steady) >= picture_rates.min_steady_share(dataset, camera) * len(gaps)

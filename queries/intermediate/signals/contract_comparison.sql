@@ -14,7 +14,7 @@ with described as (
         low,
         high,
         max(greatest(abs(low), abs(high))) filter (role = 'joint') over (partition by dataset, feature) as reach,
-        coalesce(unit, if(role = 'joint' and coalesce(action_kinds.kind, '') not in ('delta', 'velocity'), case
+        coalesce(unit, if(role = 'joint' and is_rate is not true, case
             when reach <= 7 then 'like rad' when reach <= 400 then 'like deg or percent' else 'like ticks'
         end, null)) as unit,
         if(regexp_full_match(name, '\d+'), dimension, name) as identity

@@ -2,6 +2,15 @@
 --
 -- `scale` is what thresholds are shares of, so that they hold in any unit. A joint that hardly ever moves has a range
 -- of mere noise, so its scale is a share of its feature's. `is_discrete` marks switches and tokens.
+-- Where no gripper or finger is known, each arm's last joint `may_grip`.
+/*
+[settings]
+min_scale_share = { default = 0.15, help = "Least scale, as a share of the range of the feature's busier dimensions." }
+max_switch_levels = { default = 4, help = "A dimension with no more values is a switch." }
+max_roughness = { default = 0.25, help = "One that crosses more of its range at every row is no motion either." }
+max_plain_width = { default = 16, help = "A wider vector is more than two arms, and may have fingers anywhere." }
+min_rows = { default = 30, help = "Rows that it takes to tell a switch or a constant." }
+*/
 create table dimension_ranges as
 with usual as (
     select
@@ -14,7 +23,7 @@ with usual as (
         bool_or(wraps > 0) as wraps
     from dimension_shapes
     join contract using (dataset, id)
-    anti join (select * from episode_scales where is_in_other_units) using (dataset, episode_index, feature)
+    anti join (from episode_scales where is_in_other_units) using (dataset, episode_index, feature)
     where valid_rows > 0
     group by robot, feature, name
 ),
@@ -23,32 +32,29 @@ own as (
     select
         dataset,
         id,
-        max(levels) as most_levels,
         max(span) as largest_span,
-        median(travel / nullif(span * rows, 0)) as roughness,
         quantile_disc(largest_step, 0.5) as usual_largest_step,
-        max(valid_rows) as most_valid_rows,
-        count(*) as episodes
+        count(*) as episodes,
+        max(valid_rows) >= dimension_ranges.min_rows(dataset) and (
+            max(levels) between 2 and dimension_ranges.max_switch_levels(dataset)
+            or median(travel / nullif(span * rows, 0)) > dimension_ranges.max_roughness(dataset)
+        ) as is_switch
     from dimension_shapes
     group by dataset, id
-),
-
-ranged as (
-    select
-        *,
-        if(wraps, usual_span, greatest(usual_span, high - low)) as range,
-        role = 'token' or (most_levels between 2 and 4 and most_valid_rows >= 30)
-            -- A signal that crosses a quarter of its range at every row is no motion.
-            or (roughness > 0.25 and most_valid_rows >= 30) as is_discrete
-    from contract
-    join own using (dataset, id)
-    left join usual using (robot, feature, name)
 )
 
 select
-    * exclude (is_discrete),
-    quantile_cont(range, 0.8) filter (is_discrete is not true) over (partition by dataset, feature, role, is_angle) as feature_range,
-    nullif(greatest(range, 0.15 * feature_range), 0) as scale,
-    coalesce(is_discrete, false) as is_discrete,
-    role in ('joint', 'pose', 'hand') and is_discrete is not true as is_smooth
-from ranged
+    * exclude (is_switch),
+    if(wraps, usual_span, greatest(usual_span, high - low)) as range,
+    role = 'token' or is_switch is true as is_discrete,
+    coalesce(quantile_cont(range, 0.8) filter (not is_discrete and usual_span > 0) over (partition by dataset, feature, role, is_angle), 0) as feature_range,
+    nullif(greatest(range, dimension_ranges.min_scale_share(dataset) * feature_range), 0) as scale,
+    role in ('joint', 'pose', 'hand') and not is_discrete as is_smooth,
+    count(*) over (partition by dataset, feature) as width,
+    role = 'hand' or (
+        role = 'joint' and not bool_or(role in ('gripper', 'hand')) over (partition by dataset)
+        and (index + 1 in (width, width / 2) or width > dimension_ranges.max_plain_width(dataset))
+    ) as may_grip
+from contract
+join own using (dataset, id)
+left join usual using (robot, feature, name)

@@ -3,10 +3,10 @@ create table contract as
 with listed as (
     select
         declared.name as dataset,
-        coalesce(contract.robot, 'dataset ' || declared.name) as robot,
         unnest(contract.dimensions, max_depth := 2)
     from stored_catalog
 )
 
 select *, feature || '[' || name || ']' as dimension
 from listed
+join robots using (dataset)

@@ -162,7 +162,7 @@ def _read_tasks(metadata: Metadata) -> list[Task]:
     column = next((name for name in ("task", "__index_level_0__") if name in table.column_names), "task")
     try:
         index_columns = json.loads(table.schema.metadata[b"pandas"])["index_columns"]
-    except (TypeError, KeyError, ValueError):
+    except TypeError, KeyError, ValueError:
         index_columns = []
     if index_columns != [column]:
         metadata.note("task-index", TASKS, "the task text is not stored as the pandas index")

@@ -29,6 +29,9 @@ _MAX_USUAL_SHARE = 0.1
 _MEMORY_S, _MAX_MEMORY = 1.0, 0.5
 _STEP_S, _LONGEST_LAG_S = 0.25, 1.0
 _MIN_CORRELATION = 0.7
+_MIN_PLAIN_SHARE = 0.75
+# Forces and speeds in the public datasets reach 0.27; joints that move start at about 0.4.
+_MIN_STEADINESS = 0.3
 _MIN_STEPS = 20
 
 
@@ -37,7 +40,7 @@ class Behaviour:
         self._episodes, self._fps = episodes, fps
 
     @classmethod
-    def of(cls, source: Source, dimensions: Sequence[Dimension]) -> "Behaviour":
+    def of(cls, source: Source, dimensions: Sequence[Dimension]) -> Behaviour:
         numbers = sorted({episode.episode_index for episode in source.dataset.episodes})[:_EPISODES]
         columns = [key for d in dimensions for key in (d.feature, d.mask) if key]
         paths = sorted({e.data_path or "" for e in source.dataset.episodes if e.episode_index in numbers})
@@ -71,26 +74,47 @@ class Behaviour:
         ids, lag = [dimension.id for dimension in dimensions], max(1, round(_MEMORY_S * self._fps))
         return 2 * sum(_are_increments(each[ids], lag) for each in self._episodes) > len(self._episodes)
 
+    def is_steady(self, dimension: Dimension) -> bool:
+        """A position keeps its direction from one moment to the next. A force, a speed or noise does not."""
+        step = max(1, round(_STEP_S * self._fps))
+        moves = [_moves(each[dimension.id], step) for each in self._episodes]
+        kept = sum(float(own[step:] @ own[:-step]) for own in moves)
+        return kept >= _MIN_STEADINESS * sum(float(own @ own) for own in moves)
+
     def followers(self, actions: Sequence[Dimension], states: Sequence[Dimension]) -> dict[int, int]:
         """The state that moves most like each action, where that action is also the most like it. By id."""
-        step = max(1, round(_STEP_S * self._fps))
-
-        def moves(dimensions: Sequence[Dimension], first: int, short_by: int) -> Series:
-            """As unit vectors. The root keeps one glitch from outweighing all motion."""
-            steps = self._values(dimensions, first + step, short_by) - self._values(dimensions, first, short_by + step)
-            steps = np.nan_to_num(np.sign(steps) * np.sqrt(np.abs(steps)))
-            return np.asarray(steps / np.maximum(np.linalg.norm(steps, axis=1, keepdims=True), 1e-30))
-
-        longest = round(_LONGEST_LAG_S * self._fps)
+        step, longest = max(1, round(_STEP_S * self._fps)), round(_LONGEST_LAG_S * self._fps)
         if not actions or not states or self._values(actions, 0, longest + step).shape[1] < _MIN_STEPS * step:
             return {}
-        lags = range(0, longest + 1, max(1, step // 2))
-        likeness = np.max([moves(actions, 0, lag) @ moves(states, lag, 0).T for lag in lags], axis=0)
-        return {
-            action.id: states[best].id
-            for place, (action, best) in enumerate(zip(actions, likeness.argmax(1).tolist(), strict=True))
+        ids, lags = [d.id for d in (*actions, *states)], range(0, longest + 1, max(1, step // 2))
+        is_rate = np.array([[d.kind in ("delta", "velocity")] for d in (*actions, *states)])
+        episodes = [each[ids] for each in self._episodes if each.shape[1] > longest + step]
+        moves = [_moves(np.where(is_rate, np.nancumsum(each, axis=1), each), step) for each in episodes]
+        signed = np.ma.median(np.ma.masked_invalid([_likeness(each, len(actions), lags) for each in moves]), axis=0)
+        likeness = np.abs(signed.filled(0))
+        pairs = [
+            (place, best)
+            for place, best in enumerate(likeness.argmax(1).tolist())
             if likeness[place, best] >= _MIN_CORRELATION and likeness[:, best].argmax() == place
-        }
+        ]
+        along = [pair for pair in pairs if signed[pair] > 0]
+        # A pose's axes move with or against some joint too. Only among plain pairs is an opposite one a flipped joint.
+        is_plain = len(along) >= _MIN_PLAIN_SHARE * np.count_nonzero(likeness.max(1))
+        return {actions[place].id: states[best].id for place, best in (pairs if is_plain else along)}
+
+
+def _moves(values: Series, step: int) -> Series:
+    """The root of the change over `step` rows, which keeps one glitch from outweighing all motion."""
+    steps = values[..., step:] - values[..., :-step]
+    return np.nan_to_num(np.sign(steps) * np.sqrt(np.abs(steps)))
+
+
+def _likeness(moves: Series, actions: int, lags: Sequence[int]) -> Series:
+    """How each of the first `actions` series correlates with each of the rest, at its best lag. NaN if it rests."""
+    with np.errstate(invalid="ignore"):
+        moves = moves / np.linalg.norm(moves, axis=1, keepdims=True)
+    by_lag = np.array([moves[:actions, : moves.shape[1] - lag] @ moves[actions:, lag:].T for lag in lags])
+    return np.asarray(np.take_along_axis(by_lag, np.abs(by_lag).argmax(0)[None], 0)[0])
 
 
 def _are_increments(values: Series, lag: int) -> bool:

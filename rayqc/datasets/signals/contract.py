@@ -32,7 +32,8 @@ class SignalSettings(Struct, omit_defaults=True):
 
 
 class ArmSettings(Struct, omit_defaults=True):
-    joints: Selector
+    joints: Selector | None = None
+    """None for an arm that the joints' names already tell apart."""
     gripper: Selector | None = None
     camera: str | None = None
 

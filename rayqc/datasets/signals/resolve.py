@@ -47,11 +47,14 @@ def resolve(source: Source, signals: SignalSettings, arms: Mapping[str, ArmSetti
     for stated in signals.slices:
         _apply(stated, dataset, dimensions, states)
     moved = states or actions
+    has_joints = any(stated.joints is not None for stated in arms.values())
     found = (
         _stated_arms(arms, dataset, moved)
-        if arms
+        if has_joints
         else _named_arms(dataset, _without_fixtures(behaviour, moved, actions))
     )
+    for name, arm in arms.items():
+        _equip(name, arm, found, dataset, moved)
     for action in actions:
         if action.drives is not None:
             driven = dimensions[action.drives]
@@ -138,15 +141,24 @@ def _learn(behaviour: Behaviour, states: Sequence[Dimension], actions: Sequence[
         for dimension in behaviour.quaternions(own):
             dimension.role = "ignored"
         moving = [dimension for dimension in own if dimension.role in ("joint", "pose", "hand")]
-        if own[0].side == "state" and behaviour.are_increments(moving):
+        moving = [d for d in moving if d.side == "state" or (d.drives is None and d.kind is None)]
+        if behaviour.are_increments(moving):
             for dimension in moving:
                 dimension.kind = "delta"
-    driven = {action.drives for action in actions}
     for role in ("joint", "pose"):
         unpaired = [action for action in actions if action.drives is None and action.role == role]
-        followers = behaviour.followers(unpaired, [d for d in states if d.id not in driven and d.role == role])
+        followers = behaviour.followers(unpaired, [d for d in _undriven(states, actions) if d.role == role])
         for action in unpaired:
             action.drives = followers.get(action.id)
+    if len(undriven := _undriven(states, actions)) < len(states):
+        for state in undriven:
+            if state.role == "joint" and state.name.isdecimal() and not state.kind and not behaviour.is_steady(state):
+                state.role = "ignored"
+
+
+def _undriven(states: Sequence[Dimension], actions: Sequence[Dimension]) -> list[Dimension]:
+    driven = {action.drives for action in actions}
+    return [state for state in states if state.id not in driven]
 
 
 def _without_fixtures(
@@ -218,13 +230,24 @@ def _stated_arms(arms: Mapping[str, ArmSettings], dataset: Dataset, dimensions: 
     cameras = [camera.key for camera in dataset.cameras]
     found = []
     for name, stated in arms.items():
+        if stated.joints is None:
+            raise UnfitError(f"arms.{name}: give its joints, as for the other arms.")
         for joint in select(stated.joints, dimensions, f"arms.{name}.joints"):
             joint.arm, joint.role = name, "pose" if joint.role == "pose" else "joint"
-        for gripper in select(stated.gripper or [], dimensions, f"arms.{name}.gripper"):
-            gripper.arm, gripper.role = name, "hand" if gripper.role == "hand" else "gripper"
-        camera = stated.camera and named_camera(stated.camera, dataset, f"arms.{name}.camera")
-        found.append(Arm(name, camera or naming.wrist_camera(name, len(arms) == 1, cameras)))
+        found.append(Arm(name, naming.wrist_camera(name, len(arms) == 1, cameras)))
     return found
+
+
+def _equip(
+    name: str, stated: ArmSettings, arms: Sequence[Arm], dataset: Dataset, dimensions: Sequence[Dimension]
+) -> None:
+    """Gives an arm its stated gripper and camera."""
+    if name not in (by_name := {arm.name: arm for arm in arms}):
+        raise UnfitError(f"arms.{name}: {unknown_name('arm', name, by_name)} A new arm needs `joints`.")
+    for gripper in select(stated.gripper or [], dimensions, f"arms.{name}.gripper"):
+        gripper.arm, gripper.role = name, "hand" if gripper.role == "hand" else "gripper"
+    if stated.camera:
+        by_name[name].camera = named_camera(stated.camera, dataset, f"arms.{name}.camera")
 
 
 def _named_arms(dataset: Dataset, dimensions: Sequence[Dimension]) -> list[Arm]:

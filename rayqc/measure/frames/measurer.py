@@ -10,6 +10,7 @@ from rayqc.datasets.video.decoding import Timeline
 from rayqc.datasets.video.window import Window
 from rayqc.measure import segments
 from rayqc.measure.frames.meter import HISTORY, FrameMeter
+from rayqc.measure.frames.signature import Signature
 from rayqc.measure.frames.table import MEASURED_COLUMNS, FrameRecord, FrameRow
 from rayqc.measure.settings import Levels
 from rayqc.storage.reader import FileReader
@@ -52,11 +53,13 @@ class FrameMeasurer:
         values[0] = self._last_values
         is_measured = np.zeros(end - lead_in, bool)
         follows_previous = window.follows_previous[lead_in - window.first : end - window.first].tolist()
-        decoded = 0
+        decoded, signature = 0, Signature(start, end)
         for position, frame in self._pictures.frames(lead_in, end):
             row = position - lead_in
             self._meter.measure(frame, follows_previous[row] and position == self._last_position + 1, values[1 + row])
             is_measured[row], self._last_position = True, position
+            if position in signature.positions:
+                signature.add(frame, self._meter.blocks)
             decoded += position >= start
             if decoded == _FRAMES_PER_REPORT:
                 report(decoded)
@@ -70,7 +73,7 @@ class FrameMeasurer:
         damage = self._pictures.damage
         first_damaged = min((position for position in damage if start <= position < end), default=None)
         return _table(
-            record, window, in_window, values[1:][is_measured], values[:-1][is_measured]
+            record, window, in_window, values[1:][is_measured], values[:-1][is_measured], signature
         ), None if first_damaged is None else damage[first_damaged]
 
     def _window_of(self, record: FrameRecord) -> Window:
@@ -89,7 +92,12 @@ def _cut(timeline: Timeline, window: Window, share: float) -> int:
 
 
 def _table(
-    record: FrameRecord, window: Window, in_window: np.ndarray, values: np.ndarray, values_before: np.ndarray
+    record: FrameRecord,
+    window: Window,
+    in_window: np.ndarray,
+    values: np.ndarray,
+    values_before: np.ndarray,
+    signature: Signature,
 ) -> pa.Table:
     frame_index = window.frame_index[in_window]
     length = record.clip.length
@@ -108,8 +116,6 @@ def _table(
         steps = {
             "gray_step": now["mean_gray"] - before["mean_gray"],
             "lap_var_ratio": (now["lap_var"] + _LEAST_DETAIL) / (before["lap_var"] + _LEAST_DETAIL),
-            "edge_sharpness_ratio": (now["edge_sharpness"] + _LEAST_DETAIL)
-            / (before["edge_sharpness"] + _LEAST_DETAIL),
         }
     steps = {name: np.ma.masked_array(column, np.isnan(now["mad"])) for name, column in steps.items()}
-    return segments.table(arrow_schema(FrameRow), len(values), columns | now | steps)
+    return segments.table(arrow_schema(FrameRow), len(values), columns | now | steps | signature.columns(len(values)))

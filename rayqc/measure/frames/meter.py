@@ -18,7 +18,7 @@ HISTORY = 2
 
 _SCENE = MEASURED_COLUMNS.index("edge_sharpness")
 _NEED_EARLIER_FRAMES = {
-    1: ("mad", "changed_ratio", "block_mad", "block_change", "shift_x", "shift_y", "shift_fit"),
+    1: ("mad", "changed_ratio", "block_mad", "block_change", "shift_x", "shift_y", "shift_fit", "moved_share"),
     2: ("block_mad_two_back", "fingerprint"),
 }
 _UNDEFINED = [
@@ -47,17 +47,20 @@ class FrameMeter:
         self._columns = np.zeros(width, np.uint16)
         self._frames_in_sequence = 0
 
+    @property
+    def blocks(self) -> NDArray[np.float32]:
+        """The last frame's block means."""
+        return self._thumbnails[(self._frames_in_sequence - 1) % 3]
+
     def measure(self, frame: av.VideoFrame, follows_previous: bool, out: NDArray[np.float64]) -> None:
         """Writes the values of MEASURED_COLUMNS to `out`, with NaN for what has no value."""
         if (frame.width, frame.height) != self._size:
             self._resize(frame.width, frame.height)
         seen = self._frames_in_sequence if follows_previous else 0
-        blue, green, red, stride = self._converter.convert(frame)
+        planes = self._converter.convert(frame)
         self._gray, self._previous = self._previous, self._gray
-        measure_pixels(blue, green, red, stride, self._gray, self._previous, self._scratch, *self._levels, out)
-        measure_scene(
-            blue, red, stride, self._gray, self._columns, self._thumbnails, self._blocks, seen % 3, out[_SCENE:]
-        )
+        measure_pixels(*planes, self._gray, self._previous, self._scratch, *self._levels, out)
+        measure_scene(*planes, self._gray, self._columns, self._thumbnails, self._blocks, seen % 3, out[_SCENE:])
         out[-3], out[-2], out[-1] = *self._size, frame.key_frame
         if seen < HISTORY:
             out[_UNDEFINED[seen]] = np.nan

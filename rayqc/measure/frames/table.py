@@ -12,7 +12,9 @@ from rayqc.measure.table import (
     Subject,
     Table,
 )
-from rayqc.storage.tables import Float32
+from rayqc.storage.tables import Byte, Float32
+
+THUMBNAIL_SIDE = 24
 
 _USUAL_SIZE = (640, 480)
 _SECONDS_PER_PIXEL = 1e-3 / (640 * 480)
@@ -39,12 +41,15 @@ class FrameRow(Struct):
     mad: float | None
     changed_ratio: float | None
     edge_sharpness: Float32
-    """The share of the strongest edge's rise that happens within one pixel, at 640 wide."""
+    """The share of the strong edges' rise over seven pixels that happens within one, at 640 wide."""
     edge_strength: Float32
-    """That rise, in gray levels."""
+    """The strongest rise, in gray levels."""
     warmth: Float32
     """The root mean square of how far red exceeds blue; `coolness` is the reverse."""
     coolness: Float32
+    warmth_by_light: Float32
+    """How much more red exceeds blue in pixels a standard deviation lighter; `warmth_by_hue`, in greener ones."""
+    warmth_by_hue: Float32
     peak_gray: Float32
     """The brightest block of the thumbnail; `contrast` is the standard deviation of its blocks."""
     contrast: Float32
@@ -55,6 +60,10 @@ class FrameRow(Struct):
     """How far the picture moved, in widths. `shift_fit` is the share of the change that this explains."""
     shift_y: Float32 | None
     shift_fit: Float32 | None
+    moved_share: Float32 | None
+    """Of the blocks that hold an edge, the share that changed."""
+    seam: Float32
+    """The largest change from one row of pixels to the next, over those just above and below."""
     block_mad_two_back: Float32 | None
     fingerprint: int | None
     frame_width: int
@@ -65,7 +74,12 @@ class FrameRow(Struct):
     """The change of mean_gray since the previous frame. Stored so that SQL need not sort frames to find it."""
     lap_var_ratio: Float32 | None
     """lap_var over the previous frame's, likewise."""
-    edge_sharpness_ratio: Float32 | None
+    thumbnail: list[Byte] | None
+    """Gray, THUMBNAIL_SIDE square, row by row. Only the first and the last frame of a record have one."""
+    still_thumbnail: list[Byte] | None
+    """What stays still in the record: the median of a few thumbnails. It is on the first frame, as is:"""
+    rotation: int | None
+    """The degrees by which the video's tag asks a player to turn it."""
 
 
 _FIELDS = FrameRow.__struct_fields__
@@ -118,6 +132,5 @@ TABLE = Table(
     _plan,
     "rayqc.measure.frames.measurer:FrameMeasurer",
     partitions=("dataset", "camera"),
-    optional_columns=("frame_width", "frame_height"),
     is_small=False,
 )

@@ -22,7 +22,7 @@ from rayqc.storage.tables import arrow_schema
 _SCHEMA = arrow_schema(SignalRow)
 
 _CONTEXT_S = 0.3
-_LONGEST_LAG_S = 1.0
+_LONGEST_LAG_S = 1.5
 _MOST_LAG_ROWS = 120
 # A healthy state can stand this long after its action has begun to move.
 _RESPONSE_S = 0.6
@@ -129,6 +129,7 @@ def _levels(
     is_new[:, chunk.starts[:-1]] = True
     firsts = chunk.starts[:-1]
     return quantiles | {
+        "rest": raw[:, np.minimum(firsts + 2, chunk.starts[1:] - 1)],
         "levels": np.add.reduceat(is_new, firsts, axis=1, dtype=np.int64),
         "span": np.maximum.reduceat(median, firsts, axis=1) - np.minimum.reduceat(median, firsts, axis=1),
     }

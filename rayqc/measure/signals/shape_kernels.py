@@ -42,6 +42,18 @@ def _is_wrap(before: float, after: float, low: float, high: float, is_angle: boo
 
 
 @helper
+def _step(series: Series, row: int) -> np.float32:
+    return series[row] - series[row - 1] if 0 < row < len(series) else np.float32(0)
+
+
+@helper
+def _turns_back(series: Series, row: int) -> bool:
+    """Whether a step is one half of a spike, and so no motion during a gap."""
+    step = _step(series, row)
+    return bool(min(_step(series, row - 1) * step, _step(series, row + 1) * step) < -0.5 * step * step)
+
+
+@helper
 def _join(raw: Series, paces: Series, is_angle: bool, joined: Series, shape: NDArray[np.float64]) -> None:
     """Makes a series continuous across wraps, gaps and masked rows, and fills in SHAPE_FIELDS."""
     low, high, valid, low_row, high_row = np.inf, -np.inf, 0, 0, 0
@@ -62,7 +74,7 @@ def _join(raw: Series, paces: Series, is_angle: bool, joined: Series, shape: NDA
             step = 0.0
         elif abs(step) > 0.9 * (high - low) and _is_wrap(raw[row - 1], raw[row], low, high, is_angle):
             step, wraps, wrap_row = previous_step, wraps + 1, wrap_row if wraps else row
-        else:
+        elif paces[row] < 1 and not _turns_back(raw, row):
             step *= paces[row]
         level += step
         joined[row] = level
@@ -111,11 +123,6 @@ def put(items: NDArray[np.float64], place: int, values: tuple[float, ...]) -> No
     if place < len(items):
         for field in range(len(values)):
             items[place, field] = values[field]
-
-
-@helper
-def _step(series: Series, row: int) -> np.float32:
-    return series[row] - series[row - 1] if 0 < row < len(series) else np.float32(0)
 
 
 @helper

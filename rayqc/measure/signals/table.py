@@ -22,6 +22,8 @@ class DimensionShape(Struct):
     q50: Float32 | None
     q99: Float32 | None
     high: Float32 | None
+    rest: Float32 | None
+    """Its value at the start: in the third row, since the first can be stale."""
     low_row: int
     high_row: int
     span: Float32
@@ -143,4 +145,4 @@ def _plan(subject: Subject) -> Iterator[SignalRecord]:
         yield SignalRecord(TABLE.name, key, path, source.files[path], cost_s, fps, owner, dimensions, resolution)
 
 
-TABLE = Table("signals", SignalRow, 3, _plan, "rayqc.measure.signals.measurer:measure_signals")
+TABLE = Table("signals", SignalRow, 5, _plan, "rayqc.measure.signals.measurer:measure_signals")

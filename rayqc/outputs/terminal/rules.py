@@ -27,7 +27,7 @@ def print_rule(rule: Rule, values: Mapping[str, Value]) -> None:
     out = console()
     out.width = min(out.width, 110)
     out.print(plain(rule.name, "bold"), plain(f"- {rule.summary}"))
-    for paragraph in (*paragraphs(rule.explanation), f"Remedy: {' '.join(rule.remedy.split())}"):
+    for paragraph in paragraphs(f"{rule.explanation}\n\n{rule.remedy and 'Remedy: '}{rule.remedy}"):
         out.print()
         out.print(plain(paragraph))
     if rule.explained_by:

@@ -59,3 +59,26 @@ def test_a_leader_with_other_names_is_paired_by_motion(factor):
     drives = column("select drives from signal_contract where side = 'action'")
     assert drives == [*(f"{STATE}[{NAMES[place]}]" for place in order), None]
     assert episode_faults() == [(3, "state-stuck")]
+
+
+def leader(episode, signs):
+    return {STATE: recorded(episode)[STATE][:, :6], ACTION: recorded(episode)[ACTION][:, :6] * signs}
+
+
+def test_one_opposite_joint_among_plain_pairs_is_flipped_and_many_are_no_pairs():
+    names = {STATE: NAMES[:6], ACTION: list("abcdef")}
+    one = write("one", [leader(n, [1, 1, -1, 1, 1, 1]) for n in range(2)], names)
+    many = write("many", [leader(n, [1, -1, -1, 1, -1, 1]) for n in range(2)], names)
+    rayqc.check(one, many)
+    assert episode_faults("dataset, variant, dimension") == [("one", "flipped", "action[c]")] * 2
+
+
+def test_without_names_increments_find_their_joints_and_a_force_is_no_joint():
+    def unnamed(episode):
+        force = np.random.default_rng(episode).normal(0, 1, (600, 1))
+        force[300] = 60
+        return {STATE: np.c_[np.cumsum(in_bursts(episode), 0), force], ACTION: np.roll(in_bursts(episode), -1, 0)}
+
+    rayqc.check(write("robot", [unnamed(n) for n in range(3)], {STATE: None, ACTION: None}))
+    assert column("select drives from signal_contract where side = 'action'") == [f"{STATE}[{n}]" for n in range(6)]
+    assert (column("select name from signal_contract where role = 'ignored'"), episode_faults()) == (["6"], [])

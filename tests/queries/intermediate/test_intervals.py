@@ -9,7 +9,7 @@ from rayqc.judging.rulebook import Rulebook
 FRAME_NS = 100_000_000
 
 
-def intervals(flagged, min_duration_s=0.0, max_gap_s=0.0, owned=()):
+def intervals(flagged, min_duration_s=0.0, max_gap_s=0.0):
     """Frames are 0.1 s long."""
     connection = duckdb.connect()
     connection.execute(
@@ -22,19 +22,9 @@ def intervals(flagged, min_duration_s=0.0, max_gap_s=0.0, owned=()):
         from unnest(?::bigint[]) as frames(frame)""",
         [list(flagged)],
     )
-    connection.execute(
-        "create table limits as select 'd' as dataset, 'c' as camera, ? as min_duration_s, ? as max_gap_s",
-        [min_duration_s, max_gap_s],
-    )
-    connection.execute(
-        """create table owners as select 'd' as dataset, 0 as episode_index, 'c' as camera,
-        span[1] as start_frame, span[2] as end_frame from unnest(?::bigint[][]) as spans(span)""",
-        [[list(span) for span in owned]],
-    )
     connection.execute(Rulebook().views["intervals"])
-    found = (
-        "select start_frame, end_frame, bad_frames, start_ns, end_ns from intervals(flagged, limits, owners) order by 1"
-    )
+    columns = "start_frame, end_frame, bad_frames, start_ns, end_ns"
+    found = f"select {columns} from intervals(flagged, {min_duration_s}, {max_gap_s}) order by 1"
     result = connection.execute(found).fetchall()
     assert all((start_ns, end_ns) == (start * FRAME_NS, end * FRAME_NS) for start, end, _, start_ns, end_ns in result)
     return [row[:3] for row in result]
@@ -52,17 +42,13 @@ def test_gaps_do_not_count_towards_the_shortest_duration():
     assert intervals([0, 4, 8], min_duration_s=0.5, max_gap_s=0.3) == []
 
 
-def test_what_an_owner_leaves_must_pass_the_gate_again():
-    assert intervals(range(20), min_duration_s=0.5, owned=[(3, 12)]) == [(12, 20, 8)]
-
-
 @settings(max_examples=40)
-@given(st.sets(st.integers(0, 40)), st.integers(0, 6), st.integers(0, 3), st.integers(0, 40), st.integers(0, 8))
-def test_intervals_match_a_plain_loop(flagged, shortest, gap, owned_from, owned_count):
+@given(st.sets(st.integers(0, 40)), st.integers(0, 6), st.integers(0, 3))
+def test_intervals_match_a_plain_loop(flagged, shortest, gap):
     groups = []
-    for frame in sorted(flagged - set(range(owned_from, owned_from + owned_count))):
+    for frame in sorted(flagged):
         if not groups or frame - groups[-1][-1] - 1 > gap:
             groups.append([])
         groups[-1].append(frame)
     expected = [(group[0], group[-1] + 1, len(group)) for group in groups if len(group) >= shortest]
-    assert intervals(flagged, shortest / 10, gap / 10, [(owned_from, owned_from + owned_count)]) == expected
+    assert intervals(flagged, shortest / 10, gap / 10) == expected

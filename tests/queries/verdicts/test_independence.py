@@ -42,7 +42,7 @@ def test_a_stuck_joint_does_not_hide_anothers_flipped_sign():
     planted = [Fault("stuck", 1, None, 60, 120, None, STATE, 1), Fault("flip", 1, None, 0, 240, None, ACTION, 4)]
     rayqc.check(write("robot", [planted_rows(recorded, episode, planted) for episode in range(4)]))
     assert episode_faults() == [(1, "action-state-mismatch"), (1, "state-stuck")]
-    assert statuses(rayqc.judge(settings=waiving("state-stuck")))[1] == "WARN"
+    assert statuses(rayqc.judge(settings=waiving("state-stuck")))[1] == "FAIL"
 
 
 def test_other_units_do_not_hide_a_spike():

@@ -107,6 +107,6 @@ def _fields_by_episode(origin: Origin) -> dict[int, dict[str, Any]]:
 def _fits_a_column(values: list[Any]) -> bool:
     try:
         pq.write_table(pa.table({"any": pa.array(values)}), pa.MockOutputStream())
-    except (pa.ArrowException, OverflowError, UnicodeError):
+    except pa.ArrowException, OverflowError, UnicodeError:
         return False
     return True

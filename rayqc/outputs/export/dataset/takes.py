@@ -25,7 +25,7 @@ class Fault(Struct):
     rule: str
     camera: str | None
     treatment: str
-    implied_status: str
+    implied_status: str | None
     start_frame: int | None
     end_frame: int | None
     repair: str | None
@@ -85,10 +85,17 @@ _TAKES = """
     order by list_position(?, dataset), episode_index
 """
 
+# A finding on the whole dataset counts against no episode, and its repair applies to each.
 _FAULTS = """
     select dataset, episode_index, rule, camera, treatment, implied_status, start_frame, end_frame, repair
-    from findings
-    where episode_index is not null and treatment <> 'mend'
+    from (
+        from findings where episode_index is not null
+        union all
+        select findings.* replace (episodes.episode_index as episode_index, null as implied_status)
+        from findings join episodes using (dataset)
+        where findings.episode_index is null and repair is not null
+    )
+    where treatment <> 'mend'
     order by weight desc, rule, camera, start_frame
 """
 
@@ -108,7 +115,7 @@ def read_takes(session: Session, origins: Mapping[str, Origin], options: Options
         if fault.repair and (name := repairs.get((take.dataset, fault.rule))):
             apply_repair(take.edits, name, fault.rule, fault.camera, fault.repair)
             take.repaired.append(fault.rule)
-        else:
+        elif fault.implied_status:
             take.faults.append(fault)
     for take in takes.values():
         take.left_out_for = _objection(take, options, strict)

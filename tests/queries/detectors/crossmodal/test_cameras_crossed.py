@@ -11,7 +11,7 @@ FOLLOWS, IGNORES = {"evidence": 10, "speed_correlation": 0.8}, {"evidence": 0, "
 def found(*followed, **given):
     """Each episode maps wrist cameras to the arm that they follow."""
     motion = [
-        {"episode_index": number, "camera": camera, "arm": arm, "activity": 1, "frames_used": 60}
+        {"episode_index": number, "camera": camera, "arm": arm, "has_moved": True, "frames_used": 60}
         | (FOLLOWS if arms.get(camera) == arm else IGNORES)
         for (number, arms), camera, arm in product(enumerate(followed), ARMS, ARMS)
     ]

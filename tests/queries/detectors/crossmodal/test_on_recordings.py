@@ -71,7 +71,7 @@ def test_mounts_are_found_when_names_say_nothing(copy):
         ("top_view", "arm", "right"),
     ]
     assert column("select camera from findings where rule = 'camera-name'") == ["top_view"]
-    assert "add [arms.NAME] camera" in column("select reason from coverage where rule = 'cameras-crossed'")[0]
+    assert column("select verdict from pairing") == ["ALIGNED"] * 4
 
 
 def test_unrelated_video_and_joints_are_unknown(copy, tmp_path):

@@ -1,7 +1,7 @@
 from tests.support.literal import detect
 from tests.support.staged import per_episode
 
-FOLLOWS = {"camera": "wrist", "arm": "left", "fps": 30, "activity": 1, "evidence": 10}
+FOLLOWS = {"camera": "wrist", "arm": "left", "fps": 30, "has_moved": True, "evidence": 10}
 
 
 def found(*lags, correlation=0.8, **given):

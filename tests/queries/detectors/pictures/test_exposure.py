@@ -25,10 +25,10 @@ def test_mostly_black_or_clipped_pixels_are_medium_even_if_all_is_black():
     ]
 
 
-def test_a_fixed_camera_is_held_against_its_norm_unless_uses_norm_is_off():
+def test_a_fixed_camera_is_held_against_its_norm():
     views = filmed({range(10, 20): DIM}, {range(10, 20): GLARING}, usual=FIXED)
     assert detect("exposure", VARIANT_SPAN, **views) == [(0, "dark", 10, 20, "medium"), (1, "bright", 10, 20, "medium")]
-    assert detect("exposure", settings={"exposure.uses_norm": False}, **views) == []
+    assert detect("exposure", preset="reference", **views) == []
 
 
 def test_a_camera_that_moves_needs_a_step_or_a_whole_episode_far_from_its_norm():
@@ -47,9 +47,11 @@ def test_a_camera_that_moves_needs_a_step_or_a_whole_episode_far_from_its_norm()
 
 def test_hunting_is_all_of_the_picture_going_up_and_down():
     fade = {range(10, 20): {"gray_step": 6, "block_mad": 6}}
+    swell = fade | {range(15, 20): {"gray_step": -6}}
     views = filmed(
-        hunting(6, block_mad=6), hunting(6, block_mad=20), hunting(2, block_mad=2), fade, hunting(6, block_mad=None)
-    )
+        hunting(6, block_mad=6), hunting(6, block_mad=20), hunting(2, block_mad=2), fade, hunting(6, block_mad=None),
+        swell,
+    )  # fmt: skip
     assert detect("exposure", VARIANT_SPAN, **views) == [
         (0, "hunting", 10, 20, "medium"),
         (4, "hunting", 10, 20, "medium"),

@@ -35,11 +35,8 @@ def test_a_still_picture_must_catch_up_or_stop_dead_or_never_move():
     ]
 
 
-def test_a_long_leap_decides_beside_an_idle_arm_and_any_leap_where_there_is_no_arm():
-    assert frozen(stall(10, 40), stall(10, 40, LONG_LEAP), stall(10, 40), arms=[IDLE, IDLE]) == [
-        (1, 10, 40, "medium"),
-        (2, 10, 40, "medium"),
-    ]
+def test_a_paused_arm_clears_a_still_picture_and_without_an_arm_the_leap_decides():
+    assert frozen(stall(10, 40), stall(10, 40, LONG_LEAP), stall(10, 40), arms=[IDLE, IDLE]) == [(2, 10, 40, "medium")]
 
 
 def test_the_motion_of_another_camera_stands_in_for_that_of_the_robot():
@@ -55,3 +52,20 @@ def test_max_block_change_says_how_much_noise_a_repeat_may_have():
     noisy = {range(10, 30): {"block_mad": 0.5, "block_change": 4}, (30,): LEAP}
     assert frozen(noisy, arms=[MOVING]) == []
     assert frozen(noisy, arms=[MOVING], settings={"freeze.max_block_change": 4}) == [(0, 10, 30, "high")]
+
+
+def test_a_live_picture_that_an_encoder_copies_between_keyframes_is_not_dead():
+    keyframe = {"is_keyframe": True, "block_mad": 0.5, "block_mad_two_back": 0.5, "block_change": 5, "mad": 1}
+    live, dead = (
+        {range(80): REPEAT, range(0, 80, 2): keyframe},
+        {range(80): REPEAT, range(0, 80, 2): {"is_keyframe": True}},
+    )
+    assert frozen(live, dead, arms=[MOVING] * 2) == [(1, 0, 80, "critical")]
+
+
+def test_slow_motion_in_small_images_is_not_still():
+    images = {range(80): {"is_keyframe": True, "frame_width": 64}}
+    assert (
+        frozen(images | {range(10, 30): {"block_change": 20}, (30,): LONG_LEAP | {"block_change": 200}}, arms=[MOVING])
+        == []
+    )

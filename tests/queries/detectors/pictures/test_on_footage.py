@@ -26,13 +26,16 @@ PLANTED = [
     Fault("blur", 10, LEFT, 0, 90, 6),
     Fault("underexposure", 11, LEFT, 0, 90),
     Fault("freeze", 12, LEFT, 0, 90),
+    Fault("torn", 13, LEFT, 40, 41),
+    Fault("green", 14, LEFT, 40, 41),
+    Fault("leftover", 15, LEFT, 40, 41, other_episode=16),
 ]
 
 
 @pytest.mark.parametrize("codec", ["av1", "h264-long"])
 def test_each_fault_is_found_by_its_own_rule_and_no_other(tmp_path, codec):
     rayqc.check(
-        generate(tmp_path / "robot", [90] * 22, PLANTED, cameras=["left"], size=SIZE, encoding=ENCODINGS[codec])
+        generate(tmp_path / "robot", [90] * 25, PLANTED, cameras=["left"], size=SIZE, encoding=ENCODINGS[codec])
     )
     found = rayqc.sql("from findings").to_pylist()
     assert [(fault.kind, match(fault, found).overlap >= 0.9) for fault in PLANTED] == [(f.kind, True) for f in PLANTED]

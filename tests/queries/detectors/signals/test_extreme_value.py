@@ -18,8 +18,8 @@ def test_a_value_more_than_a_range_outside_the_range_is_reported_at_its_row():
 
 def test_an_episode_in_other_units_is_reported_once():
     assert detect("extreme-value", WHAT, **joint(scaled(57.3), scaled(1 / 57.3), {}, {}, {})) == [
-        (0, "units", 0, 60, "medium", "observation.state"),
-        (1, "units", 0, 60, "medium", "observation.state"),
+        (0, "units", 0, 60, "high", "observation.state"),
+        (1, "units", 0, 60, "high", "observation.state"),
     ]
 
 

@@ -1,4 +1,4 @@
-from tests.support.joints import STATE_NAME, eventful
+from tests.support.joints import ACTION, STATE_NAME, eventful
 from tests.support.literal import detect
 from tests.support.staged import SPAN
 
@@ -22,6 +22,9 @@ def test_a_finger_must_step_by_half_its_range_and_a_gripper_is_exempt():
     assert detect("jump", **eventful(JUMP, {}, role="gripper")) == []
 
 
-def test_min_share_per_s_says_how_fast_the_step_must_be():
-    views = eventful(JUMP, {"size": 1}, {"size": 1.5})
-    assert detect("jump", SPAN, settings={"jump.min_share_per_s": 6}, **views) == [(1, 20, 21, "medium")]
+def test_a_step_that_its_action_asked_for_must_be_too_fast_for_motion():
+    views = eventful(JUMP, {"size": 1}, {"size": 1.5}, {"size": 1})
+    for episode in views["episode_signals"][:2]:
+        episode["events"].append(episode["events"][0] | {"id": ACTION, "row": 18, "end_row": 19, "context": 1})
+    settings = {"signal-events.min_share_per_s": 6}
+    assert detect("jump", SPAN, settings=settings, **views) == [(1, 20, 21, "medium"), (2, 20, 21, "medium")]

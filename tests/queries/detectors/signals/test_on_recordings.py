@@ -38,7 +38,7 @@ def test_faults_are_placed_in_any_unit():
             (9, "action-state-mismatch", "state leads", None, 0),
             (10, "extreme-value", "units", STATE, 0),
         ]
-    assert column("select episode_index from verdicts where status = 'FAIL'", dataset="radians") == [5]
+    assert column("select episode_index from verdicts where status = 'FAIL'", dataset="radians") == [5, 7, 8, 9, 10]
 
 
 @pytest.mark.parametrize("half_turn", [180, np.pi])

@@ -1,4 +1,4 @@
-from tests.support.joints import ACTION, STATE_NAME, joint
+from tests.support.joints import ACTION, STATE_NAME, eventful, joint
 from tests.support.literal import detect
 from tests.support.staged import SPAN, per_episode
 
@@ -14,7 +14,7 @@ def found(*stalls, settings=None, **options):
         f"{SPAN}, dimension",
         settings=settings,
         state_stalls=per_episode(usual | commanded(0.5), *stalls),
-        action_pairs=[{"id": ACTION, "rate_span": 1}],
+        action_pairs=[{"id": ACTION, "rate_span": 2, "state_span": 2, "has_moved": True}],
         **joint(*[{}] * len(stalls), **options),
     )
 
@@ -44,3 +44,11 @@ def test_a_joint_at_its_limit_a_gripper_and_a_finger_are_not_stuck():
 
 def test_min_duration_s_moves_the_threshold():
     assert found({"end_row": 25}, settings={"state-stuck.min_duration_s": 0.5}) == [(0, 20, 25, "high", STATE_NAME)]
+
+
+def test_a_last_joint_that_may_be_a_gripper_must_catch_up_in_a_jump_or_stand_throughout():
+    views = eventful({"is_spike": False, "row": 30, "end_row": 31}, {}, {"context": 0.01}, {})
+    views["contract"][0]["index"] = 0
+    usual = {"id": ACTION, "rows": 60, "fps": 10, "row": 20, "end_row": 30, "value": 0} | commanded(0.5)
+    stalls = per_episode(usual, {}, {}, {"row": 0, "end_row": 60})
+    assert detect("state-stuck", SPAN, state_stalls=stalls, **views) == [(1, 20, 30, "medium"), (2, 0, 60, "high")]

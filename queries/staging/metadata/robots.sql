@@ -1,0 +1,3 @@
+-- One row per dataset, with the robot whose other datasets it is compared with. Key: dataset.
+create table robots as
+select declared.name as dataset, coalesce(contract.robot, 'dataset ' || declared.name) as robot from stored_catalog
