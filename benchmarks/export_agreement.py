@@ -51,7 +51,8 @@ def written_by_lerobot(folder, python):
     in_lerobot(python, "official_writer.py", "write", folder / "written")
     for source in sorted((folder / "written").iterdir()):
         lake, export = folder / f"{source.name}-lake", folder / f"{source.name}-whole"
-        rayqc.check(source, lake=lake)
+        # Their actions are made up, and follow no state.
+        rayqc.check(source, lake=lake, settings={"action-state-mismatch.enabled": False})
         rayqc.export("dataset", export, lake=lake, whole=True)
         differences = in_lerobot(python, "official_writer.py", "compare", source, export).strip()
         print(f"{source.name}: the loader reads these differently: {differences}", flush=True)
