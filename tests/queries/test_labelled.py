@@ -14,9 +14,9 @@ def with_outcome(cases, *outcomes):
 
 
 def test_untouched_recordings(real):
-    cases = labelled.score([path for path in paths_in(real) if path.name not in SET_ASIDE], labels_in(real), "lake")
+    cases = labelled.score(paths_in(real), labels_in(real), "lake")
     assert with_outcome(cases, "flagged", "excluded", "missed") == []
-    assert (count(cases, "clear"), count(cases, "found")) == (142, 34)
+    assert (count(cases, "clear"), count(cases, "found")) == (181, 34)
 
 
 def test_faults_planted_in_pictures(real):
