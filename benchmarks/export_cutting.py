@@ -2,7 +2,6 @@
 
 import argparse
 import random
-import shutil
 import tempfile
 from pathlib import Path
 
@@ -11,12 +10,15 @@ import pyarrow.parquet as pq
 
 import rayqc
 from rayqc.calibration.faults import KINDS, ONE_ROW_KINDS
+from rayqc.calibration.injection import Injector
+from rayqc.calibration.placing import Request, place
 from rayqc.datasets.rows import read_episodes
 from rayqc.datasets.signals.contract import SignalSettings
 from rayqc.datasets.signals.resolve import resolve
 from rayqc.datasets.signals.series import gather
 from rayqc.datasets.sources import LooseOptions, read_source
 from rayqc.datasets.video.clips import as_picture, read_clip
+from rayqc.datasets.video.encoding import ENCODINGS
 from rayqc.storage.location import Location
 
 BRIEF = [name for name, kind in KINDS.items() if kind.is_brief and name not in ONE_ROW_KINDS]
@@ -33,37 +35,32 @@ def moving_joint(source, episode, length, dice):
     ((_, rows),) = read_episodes(dataset, [episode])
     values = gather(rows, joints)
     travel = np.abs(values[:, length - 1 :] - values[:, : len(rows) - length + 1])
-    place, start = dice.choice(np.argwhere(travel >= np.ptp(values, axis=1).max() / 10).tolist())
-    return start, f"{joints[place].feature}[{joints[place].name}]"
+    joint, start = dice.choice(np.argwhere(travel >= np.ptp(values, axis=1).max() / 10).tolist())
+    return start, f"{joints[joint].feature}[{joints[joint].name}]"
 
 
-def plant(source, folder, dice, codec):
-    """One fault of 1 to 3 s in each episode but the first. Returns the dataset, and the fault in each planted row."""
-    dataset, planted = read(source).dataset, {}
+def plant(source, target, dice, codec):
+    """One fault of 1 to 3 s in each episode but the first. Returns the fault in each planted row."""
+    original = read(source)
+    dataset, contract, faults = original.dataset, resolve(original, SignalSettings(), {}), []
     episodes = dataset.episodes[len(dataset.episodes) > 1 :]
     kinds = dice.sample(BRIEF * (1 + len(episodes) // len(BRIEF)), len(episodes))
     for episode, kind in zip(episodes, kinds, strict=True):
-        number, length = episode.episode_index, round(dice.uniform(1, 3) * dataset.fps)
+        length = round(dice.uniform(1, 3) * dataset.fps)
         start = dice.randrange(max(1, episode.length - length))
-        camera = dice.choice(dataset.cameras).key if KINDS[kind].target == "camera" else None
+        cameras = [dice.choice(dataset.cameras).key] if KINDS[kind].target == "camera" else []
         dimension = None
         if kind == "stuck":
-            start, dimension = moving_joint(source, number, length, dice)
-        earlier, source = source, folder / f"planted-{number}"
-        options = {
-            "episodes": [number],
-            "cameras": camera,
-            "start": start,
-            "end": start + length,
-            "dimension": dimension,
-        }
-        for fault in rayqc.inject(earlier, source, kind, codec=codec, seed=dice.randrange(1000), **options):
-            # The first frame of a freeze is the true one.
-            first = fault.start_frame + (kind in ("freeze", "stuck"))
-            planted |= {(number, row): kind for row in range(first, fault.end_frame)}
-        if earlier.parent == folder:
-            shutil.rmtree(earlier)
-    return source, planted
+            start, dimension = moving_joint(source, episode.episode_index, length, dice)
+        request = Request(kind, start, start + length, None, dimension)
+        faults += place(request, dataset, contract, episode, cameras, dice.randrange(1000))
+    Injector(original, faults, ENCODINGS[codec]).write_dataset(target, contract)
+    # The first frame of a freeze is the true one.
+    return {
+        (fault.episode_index, row): fault.kind
+        for fault in faults
+        for row in range(fault.start_frame + (fault.kind in ("freeze", "stuck")), fault.end_frame)
+    }
 
 
 def exported_rows(export):
@@ -98,7 +95,7 @@ def faults(lake):
 
 
 def trial(source, folder, seed, codec):
-    faulty, planted = plant(source, folder, random.Random(seed), codec)
+    planted = plant(source, faulty := folder / "planted", random.Random(seed), codec)
     rayqc.check(faulty, lake=folder / "lake")
     sound = {(e.episode_index, row) for e in read(faulty).dataset.episodes for row in range(e.length)} - planted.keys()
     print(f"{source.name}, seed {seed}: {len(planted):,} planted and {len(sound):,} sound rows")

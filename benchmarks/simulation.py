@@ -122,6 +122,9 @@ def simulate(folder, episodes):
         is_real = record.table == "statistics"
         return measure(worker, root, record) if is_real else (getattr(measurer, record.table)(record), None)
 
-    with mock.patch.object(Worker, "_measure", simulated), mock.patch.object(check, "judge_lake", lambda *_: Audit("")):
+    with (
+        mock.patch.object(Worker, "_measure", simulated),
+        mock.patch.object(check, "judge_lake", lambda *_, **__: Audit("")),
+    ):
         audit = rayqc.check(folder / "target", lake=folder / "lake", engine="local")
     assert not audit.errors, audit.errors

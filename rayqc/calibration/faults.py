@@ -1,5 +1,6 @@
 """The faults that can be planted, and the rule that should find each."""
 
+from math import ceil
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -7,8 +8,8 @@ from msgspec import Struct
 
 class Kind(NamedTuple):
     rule: str
-    target: Literal["camera", "episode", "state", "action", "joint"]
-    """A joint is its state and the action that drives it."""
+    target: Literal["camera", "file", "episode", "listing", "state", "action", "joint"]
+    """A joint is its state and the action that drives it. A listing is an episode's length and task."""
     is_brief: bool
     """It lasts a few seconds unless told otherwise; the others last to the episode's end."""
     strength: float = 0
@@ -37,6 +38,11 @@ KINDS = {
     "turned": Kind("camera-changed", "camera", False, 2, "quarter turns"),
     "moved": Kind("camera-changed", "camera", False, 0.15, "share of the width"),
     "same-view": Kind("same-view", "episode", False),
+    "rotation-tag": Kind("camera-changed", "file", False),
+    "lossy-depth": Kind("lossy-depth", "file", False),
+    "pace": Kind("other-convention", "listing", False, 2, "how many times as fast it plays"),
+    "aborted": Kind("empty-take", "listing", False, 2, "rows that stay"),
+    "task": Kind("wrong-task", "listing", False),
     "duplicate": Kind("duplicate-episode", "episode", False),
     "joined": Kind("joined-episodes", "episode", False),
     "spike": Kind("spike", "state", True, 0.2, "share of the joint's range"),
@@ -48,11 +54,17 @@ KINDS = {
     "sign": Kind("other-convention", "joint", False),
     "order": Kind("other-convention", "joint", False),
     "offset": Kind("action-offset", "action", False, 0.3, "what is added to the action"),
+    "factor": Kind("action-offset", "action", False, 2, "factor on all actions"),
+    "gripper": Kind("other-convention", "action", False),
+    "polarity": Kind("other-convention", "joint", False),
+    "no-grasp": Kind("empty-take", "joint", False),
+    "constant": Kind("nearly-constant", "joint", False, 1, "the value that it trembles about"),
     "filler": Kind("filler-action", "action", False),
     "action-shift": Kind("action-state-mismatch", "action", False, 15, "rows by which actions come early"),
 }
 
 TWO_CAMERA_KINDS = ("crossed", "traded", "same-view")
+GRIPPER_KINDS = ("gripper", "polarity", "no-grasp")
 ONE_ROW_KINDS = ("spike", "torn", "green", "leftover")
 
 
@@ -76,3 +88,8 @@ class Fault(Struct):
     @property
     def amount(self) -> float:
         return KINDS[self.kind].strength if self.strength is None else self.strength
+
+    def kept_rows(self, length: int) -> list[int]:
+        if self.kind == "pace":
+            return [int(place * self.amount) for place in range(ceil(length / self.amount))]
+        return list(range(min(length, round(self.amount)) if self.kind == "aborted" else length))

@@ -4,7 +4,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rayqc.calibration.faults import KINDS, ONE_ROW_KINDS, TWO_CAMERA_KINDS, Fault
+from rayqc.calibration.faults import GRIPPER_KINDS, KINDS, ONE_ROW_KINDS, TWO_CAMERA_KINDS, Fault
 from rayqc.datasets.model import Dataset, Episode
 from rayqc.datasets.signals.contract import Contract, Dimension
 from rayqc.datasets.signals.resolve import select
@@ -50,14 +50,22 @@ def place(
         fault.camera, fault.other_camera = pair
     elif kind.target == "episode":
         fault.other_episode = _other_episode(dataset, episode, end - start)
-    elif kind.target == "camera":
+    elif kind.target == "listing":
+        if (start, end) != (0, length) or (request.kind != "task" and fault.amount < 1):
+            raise RayqcError(f"'{request.kind}' takes a whole episode, and a --strength of 1 or more.")
+        fault.other_episode = _of_another_task(dataset, episode, random) if request.kind == "task" else None
+    elif kind.target in ("camera", "file"):
         if not cameras:
             raise RayqcError(f"{dataset.source} has no video to plant '{request.kind}' in.")
-        fault.camera = cameras[random.integers(len(cameras))]
+        fault.camera = cameras[0 if kind.target == "file" else random.integers(len(cameras))]
         fault.other_episode = _other_episode(dataset, episode, end - start) if request.kind == "leftover" else None
     else:
-        chosen = _dimension(request, contract, random)
-        is_whole_feature = request.dimension is None and request.kind in ("degrees", "action-shift", "filler")
+        choices = _dimensions(request, contract)
+        if request.kind == "no-grasp":
+            grippers = [(replace(fault, feature=each.feature, dimension=each.index), each) for each in choices]
+            return [each for own, gripper in grippers for each in (own, *_on_actions(own, gripper, contract))]
+        chosen = choices[random.integers(len(choices))]
+        is_whole_feature = request.dimension is None and request.kind in ("degrees", "action-shift", "filler", "factor")
         fault.feature, fault.dimension = chosen.feature, None if is_whole_feature else chosen.index
         return [fault, *_on_actions(fault, chosen, contract)] if kind.target == "joint" else [fault]
     return [fault]
@@ -79,16 +87,25 @@ def _other_episode(dataset: Dataset, episode: Episode, rows: int) -> int:
     raise RayqcError(f"No other episode is long enough to fill {rows} rows of episode {episode.episode_index}.")
 
 
-def _dimension(request: Request, contract: Contract, random: np.random.Generator) -> Dimension:
+def _of_another_task(dataset: Dataset, episode: Episode, random: np.random.Generator) -> int:
+    others = {
+        other.tasks[0]: other.episode_index
+        for other in dataset.episodes
+        if other.tasks[:1] not in ([], episode.tasks[:1])
+    }
+    if not others:
+        raise RayqcError(f"{dataset.source} has no other task to give episode {episode.episode_index}.")
+    return int(random.choice(list(others.values())))
+
+
+def _dimensions(request: Request, contract: Contract) -> list[Dimension]:
     side = "action" if KINDS[request.kind].target == "action" else "state"
     own = [dimension for dimension in contract.dimensions if dimension.side == side]
-    choices = (
-        select(request.dimension, own, "--dimension") if request.dimension else [d for d in own if d.role == "joint"]
-    )
+    role = "gripper" if request.kind in GRIPPER_KINDS else "joint"
+    choices = select(request.dimension, own, "--dimension") if request.dimension else [d for d in own if d.role == role]
     if request.kind == "order":
-        choices = [
-            d for d in choices if (d.feature, d.index + 1, d.role) in {(e.feature, e.index, e.role) for e in own}
-        ]
+        places = {(d.feature, d.index, d.role) for d in own}
+        choices = [d for d in choices if (d.feature, d.index + 1, d.role) in places]
     if not choices:
-        raise RayqcError(f"There is no {side} joint to plant '{request.kind}' in.")
-    return choices[random.integers(len(choices))]
+        raise RayqcError(f"There is no {side} {role} to plant '{request.kind}' in.")
+    return choices

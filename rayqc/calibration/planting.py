@@ -2,13 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, compress, islice
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from rayqc.calibration.faults import TWO_CAMERA_KINDS, Fault
+from rayqc.calibration.faults import KINDS, TWO_CAMERA_KINDS, Fault
 from rayqc.datasets.video.encoding import Picture
 
 Film = Callable[[int, str], Iterable[Picture]]
@@ -16,13 +16,17 @@ Film = Callable[[int, str], Iterable[Picture]]
 Vectors = dict[str, NDArray[np.floating]]
 """Rows by dimensions, for each feature."""
 
+_TREMBLE = 2e-4
+
 
 def planted_pictures(film: Film, episode: int, camera: str, faults: Sequence[Fault]) -> Iterator[Picture]:
     pictures = iter(film(episode, camera))
     for fault in faults:
-        if fault.episode_index != episode:
+        if fault.episode_index != episode or KINDS[fault.kind].target == "file":
             continue
-        if fault.kind in TWO_CAMERA_KINDS:
+        if KINDS[fault.kind].target == "listing":
+            pictures = compress(pictures, np.isin(np.arange(fault.end_frame), fault.kept_rows(fault.end_frame)))
+        elif fault.kind in TWO_CAMERA_KINDS:
             if camera != fault.camera and (camera != fault.other_camera or fault.kind == "same-view"):
                 continue
             other = fault.other_camera if camera == fault.camera else fault.camera
@@ -112,9 +116,9 @@ def _bend(values: NDArray[np.floating], span: slice, fault: Fault) -> None:
     match fault.kind:
         case "spike" | "step":
             values[span] += fault.amount * np.ptp(values, axis=0)
-        case "stuck":
+        case "stuck" | "no-grasp":
             values[span] = values[span][0]
-        case "degrees":
+        case "degrees" | "factor":
             values[span] *= fault.amount
         case "flip" | "sign":
             values[span] *= -1
@@ -122,6 +126,10 @@ def _bend(values: NDArray[np.floating], span: slice, fault: Fault) -> None:
             values[span] += fault.amount
         case "order":
             values[span] = values[span, ::-1].copy()
+        case "gripper" | "polarity":
+            values[span] = values.min(0) + values.max(0) - values[span]
+        case "constant":
+            values[span] = np.random.default_rng(0).normal(fault.amount, _TREMBLE, values[span].shape)
         case "filler":
             values[span] = 0
         case "action-shift":

@@ -11,6 +11,7 @@ import rayqc
 from rayqc.cli.options import (
     DEFAULT_LAKE,
     Address,
+    By,
     ConfigFile,
     Engine,
     FailOn,
@@ -70,6 +71,7 @@ def check(
     lengths: Annotated[
         str | None, Option(metavar="LIST", help="Rows per episode of --state, or a file of them.")
     ] = None,
+    by: By = None,
     output_format: Format = "text",
     fail_on: FailOn = "exclude",
 ) -> None:
@@ -92,6 +94,7 @@ def check(
         episode=episode,
         state=state,
         lengths=lengths,
+        by=by,
         progress=True,
     )
     _finish(audit, output_format, fail_on)
@@ -103,12 +106,15 @@ def judge(
     settings: Settings = None,
     preset: Preset = None,
     dataset: Annotated[list[str] | None, Option(metavar="NAME", help="Judge only this dataset anew.")] = None,
+    by: By = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Save nothing.")] = False,
     output_format: Format = "text",
     fail_on: FailOn = "exclude",
 ) -> None:
     """Judge again from the lake alone, and say what changed."""
-    audit = rayqc.judge(lake=lake, config=config, settings=settings, preset=preset, dataset=dataset, dry_run=dry_run)
+    audit = rayqc.judge(
+        lake=lake, config=config, settings=settings, preset=preset, dataset=dataset, by=by, dry_run=dry_run
+    )
     _finish(audit, output_format, fail_on, shows_changes=True)
 
 

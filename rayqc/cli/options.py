@@ -17,6 +17,9 @@ Preset = Annotated[
     Literal["default", "reference"] | None, Option(help="'reference' gives the published picture rules.")
 ]
 Format = Annotated[Literal["text", "json"], Option("--format", help="How to print the result.")]
+By = Annotated[
+    str | None, Option(metavar="FIELD", help="Also sum up by task, batch, or a column of the episode table.")
+]
 FailOn = Annotated[Literal["exclude", "review", "never"], Option(help="Exit 1 from this recommendation on.")]
 Engine = Annotated[
     Literal["auto", "ray", "local"], Option(help="'auto' runs small jobs on threads and the rest on Ray.")

@@ -13,6 +13,7 @@ from rayqc.judging.config import Config, configs_of
 from rayqc.lake.configurations import read_configurations
 from rayqc.lake.runs import Manifest
 from rayqc.lake.store import DEFAULT_LAKE, new_id, open_store
+from rayqc.outputs.groups import check_grouping
 from rayqc.outputs.summary import Audit, judge_lake
 from rayqc.pipeline.audit import measure_datasets, now, plan_datasets, read_sources
 from rayqc.pipeline.naming import name_sources
@@ -41,6 +42,7 @@ def check(
     episode: int | None = None,
     state: Path | None = None,
     lengths: str | Sequence[int] | None = None,
+    by: str | None = None,
     progress: bool = False,
 ) -> Audit:
     """Measures what the lake lacks of `sources`, judges, and sums up. With `shard` it only measures."""
@@ -53,6 +55,8 @@ def check(
     options = LooseOptions(camera, episode, pathlib.Path(state) if state else None, lengths)
     read, errors = read_sources(store, locations, options)
     selection.check_against([source.dataset for source in read])
+    if by:
+        check_grouping(by, (field.name for s in read for episode in s.dataset.episodes for field in episode.fields))
     own = read_configurations(store)
     givens = {s.dataset.name: request.for_judging(s.dataset.name, own.get(s.dataset.name)) for s in read}
     configs = configs_of(givens)
@@ -72,6 +76,6 @@ def check(
     execution.stall_timeout_s = max(each.run.stall_timeout_s for each in configs.values())
     errors += measure_datasets(open_store(lake, create=True), plans, configs, selection, execution, manifest)
     chosen = {s.dataset.name: None if episodes is None else selection.episodes_of(s.dataset) for s in read}
-    audit = Audit(store.url) if shard else judge_lake(store, givens, chosen)
+    audit = Audit(store.url) if shard else judge_lake(store, givens, chosen, by=by)
     audit.run, audit.errors = manifest, errors
     return audit

@@ -11,6 +11,7 @@ from rayqc.calibration.faults import KINDS, Fault
 from rayqc.calibration.injection import Injector
 from rayqc.calibration.placing import Request, place
 from rayqc.config import ConfigRequest
+from rayqc.datasets.model import LOOSE
 from rayqc.datasets.paths import VIDEO_SUFFIXES
 from rayqc.datasets.signals.resolve import resolve
 from rayqc.datasets.sources import LooseOptions, default_name, find_source, read_source
@@ -56,6 +57,8 @@ def inject(
     dataset, is_lone_video = read.dataset, location.file_info() is not None
     if is_lone_video and target.suffix.lower() not in VIDEO_SUFFIXES:
         raise RayqcError(f"A video is copied to a video. End {target} in .mkv or .mp4.")
+    if fault != CLEAN and KINDS[fault].target in ("file", "listing") and dataset.version == LOOSE:
+        raise RayqcError(f"'{fault}' is planted only in a LeRobot dataset.")
     if not dataset.episodes:
         raise RayqcError(f"{location} has no episodes.")
 
@@ -65,7 +68,8 @@ def inject(
     contract = resolve(
         read, configuration.section("signals", dataset.name), configuration.section("arms", dataset.name)
     )
-    filmed = {camera.key for camera in dataset.cameras if camera.dtype == "video" and not camera.is_depth}
+    in_depth = fault == "lossy-depth"
+    filmed = {camera.key for camera in dataset.cameras if camera.dtype == "video" and camera.is_depth == in_depth}
     present = filmed & {clip.camera for clip in dataset.clips if clip.is_present}
     keys, numbers = [key for key in selection.cameras_of(dataset) if key in present], selection.episodes_of(dataset)
     request = Request(fault, start, end, strength, dimension)

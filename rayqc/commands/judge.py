@@ -19,6 +19,7 @@ def judge(
     settings: Overrides | None = None,
     preset: Preset | None = None,
     dataset: str | Sequence[str] | None = None,
+    by: str | None = None,
     dry_run: bool = False,
 ) -> Audit:
     """Judges `dataset`, or all datasets, from the lake's measurements alone. The others keep their configuration."""
@@ -32,4 +33,4 @@ def judge(
         if name not in known:
             raise unknown_name("dataset", name, known)
     givens = {name: request.for_judging(name, own.get(name)) for name in names}
-    return judge_lake(store, givens, dict.fromkeys(names), saves=not dry_run)
+    return judge_lake(store, givens, dict.fromkeys(names), saves=not dry_run, by=by)

@@ -30,6 +30,13 @@ class Feature(Struct):
         return self.dtype in ("video", "image")
 
 
+class EpisodeField(Struct, gc=False):
+    """A column of the episode table that is no part of the format, such as an operator."""
+
+    name: str
+    value: str
+
+
 class Episode(Struct, gc=False):
     episode_index: int
     length: int | None
@@ -43,6 +50,7 @@ class Episode(Struct, gc=False):
     """Its columns, such as body_source, whose text declares that actions are the next state."""
     is_piece: bool = False
     """An export cut it out of a longer episode."""
+    fields: list[EpisodeField] = []
 
 
 class Clip(Struct, gc=False):

@@ -46,7 +46,10 @@ def resolve_extras(
         extras.poses, extras.turn = oriented_poses(dataset, orientation), orientation.turn
     if instruction:
         extras.instruction_camera, extras.clip_s = resolve_camera(dataset, contract, instruction), instruction.clip_s
-        require("language", "[instruction]")
+        if instruction.endpoint:
+            require("language", "[instruction]")
+        if instruction.image_text_model:
+            require("vision", "[instruction] with a local model", ("PIL", "torch", "transformers"))
     for lens in extras.lenses:
         require("vision", "[reprojection]", ("pinocchio", "scipy") if lens.masks else ())
     if chains:

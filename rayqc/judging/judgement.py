@@ -27,6 +27,7 @@ SAVED_VIEWS = [
     "datasets",
     "coverage",
     "pairing",
+    "batches",
     "episodes",
     "clips",
     "camera_mounts",

@@ -153,11 +153,11 @@ def _built_in() -> tuple[dict[str, str], dict[str, Rule]]:
 @cache
 def _shared() -> dict[str, Rule]:
     found = {}
-    for path in sorted(QUERIES.glob("intermediate/*/*.sql")):
-        if parts := _VIEW_SETTINGS.match(read_text(path)):
-            name, summary = path.stem.replace("_", "-"), " ".join(parts[1].replace("--", "").split())
+    for view, sql in _built_in()[0].items():
+        if parts := _VIEW_SETTINGS.match(sql):
+            name, summary = view.replace("_", "-"), " ".join(parts[1].replace("--", "").split())
             header = tomllib.loads(parts[2]) | {"summary": summary, "remedy": ""}
-            found[name] = msgspec.convert(header | {"name": name, "path": str(path), "sql": ""}, Rule)
+            found[name] = msgspec.convert(header | {"name": name, "path": f"{view}.sql", "sql": ""}, Rule)
     return found
 
 

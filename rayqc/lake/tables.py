@@ -1,6 +1,6 @@
 """The measured tables, in the order in which they are planned. A new one is a module, a line here, and a view."""
 
-from rayqc.extras.instruction.table import TABLE as ANSWERS
+from rayqc.extras.instruction.table import ANSWERS, EMBEDDINGS
 from rayqc.extras.kinematics.table import TABLE as KINEMATICS
 from rayqc.extras.reprojection.table import TABLE as OVERLAPS
 from rayqc.measure.containers import TABLE as CONTAINERS
@@ -9,4 +9,7 @@ from rayqc.measure.rows import TABLE as ROWS
 from rayqc.measure.signals.table import TABLE as SIGNALS
 from rayqc.measure.statistics import TABLE as STATISTICS
 
-TABLES = {table.name: table for table in (ROWS, SIGNALS, STATISTICS, CONTAINERS, FRAMES, KINEMATICS, OVERLAPS, ANSWERS)}
+TABLES = {
+    table.name: table
+    for table in (ROWS, SIGNALS, STATISTICS, CONTAINERS, FRAMES, KINEMATICS, OVERLAPS, EMBEDDINGS, ANSWERS)
+}

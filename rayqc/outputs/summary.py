@@ -15,6 +15,8 @@ from rayqc.judging.session import Session
 from rayqc.lake.judgements import Judgement
 from rayqc.lake.runs import Manifest
 from rayqc.lake.store import reading_again
+from rayqc.outputs.arrivals import NewBatch, new_batches
+from rayqc.outputs.groups import Group, check_grouping, groups_query
 from rayqc.outputs.terminal.contract import ContractRow, describe
 from rayqc.storage.location import Location
 
@@ -71,6 +73,7 @@ class DatasetSummary(Struct):
     verdicts: list[Verdict]
     causes: list[Cause]
     not_checked: list[Skipped]
+    groups: list[Group] = []
 
 
 class Change(Struct):
@@ -87,6 +90,7 @@ class Audit(Struct):
     datasets: list[DatasetSummary] = []
     changes: list[Change] = []
     """Statuses that differ from the judgement before, also in datasets that were not asked about."""
+    new_batches: list[NewBatch] = []
     run: Manifest | None = None
     errors: list[str] = []
     """What kept planned work from being done."""
@@ -110,13 +114,18 @@ class _Chosen(Struct):
 
 
 def judge_lake(
-    lake: Location, givens: Mapping[str, Given], chosen: Mapping[str, set[int] | None], *, saves: bool = True
+    lake: Location,
+    givens: Mapping[str, Given],
+    chosen: Mapping[str, set[int] | None],
+    *,
+    saves: bool = True,
+    by: str | None = None,
 ) -> Audit:
     """Judges the datasets in `givens` with that configuration, and the others with their own."""
 
     def attempt() -> Audit:
         with judging(lake, givens, saves=saves) as (session, previous):
-            return summarise(session, chosen, previous)
+            return summarise(session, chosen, previous, by)
 
     audit = reading_again(attempt)
     for name in sorted({change.dataset for change in audit.changes} - givens.keys()):
@@ -129,7 +138,9 @@ def judge_lake(
     return audit
 
 
-def summarise(session: Session, chosen: Mapping[str, set[int] | None], previous: Judgement | None) -> Audit:
+def summarise(
+    session: Session, chosen: Mapping[str, set[int] | None], previous: Judgement | None, by: str | None = None
+) -> Audit:
     """`chosen` maps each dataset to the episodes asked about; None stands for all."""
     session.make(["datasets", "coverage", "signal_contract"])
     rows = [_Chosen(name, None if episodes is None else sorted(episodes)) for name, episodes in chosen.items()]
@@ -144,6 +155,9 @@ def summarise(session: Session, chosen: Mapping[str, set[int] | None], previous:
     causes = _by_dataset(session, Cause, _CAUSES)
     skipped = _by_dataset(session, Skipped, _SKIPPED)
     contracts = _by_dataset(session, ContractRow, "select * from signal_contract")
+    if by:
+        check_grouping(by, (row["name"] for row in session.rows("select distinct name from episode_fields")))
+    groups = _by_dataset(session, Group, groups_query(by)) if by else {}
     audit = Audit(session.snapshot.lake.url)
     for row in session.rows("select * from datasets semi join chosen using (dataset) order by dataset"):
         name = row["dataset"]
@@ -161,11 +175,13 @@ def summarise(session: Session, chosen: Mapping[str, set[int] | None], previous:
             verdicts=verdicts[name],
             causes=causes[name],
             not_checked=skipped[name],
+            groups=groups.get(name, []),
         )
         audit.datasets.append(summary)
     if previous:
         before = file_list(session.snapshot.lake, [previous.path("verdicts")])
         audit.changes = msgspec.convert(session.rows(_CHANGES.format(before=before)), list[Change])
+        audit.new_batches = new_batches(session, before)
     return audit
 
 

@@ -4,10 +4,13 @@ import logging
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 
+from msgspec.structs import replace
+
 from rayqc.errors import RayqcError
 from rayqc.extras.instruction.settings import InstructionSettings
 from rayqc.extras.instruction.table import InstructionRecord
 from rayqc.lake.runs import Manifest
+from rayqc.measure.table import ClipRecord
 from rayqc.pipeline.plan import Batch
 from rayqc.pipeline.progress import Progress
 from rayqc.pipeline.run import record_failures, unstored
@@ -27,10 +30,14 @@ def ask_models(
     from rayqc.extras.instruction.endpoint import Endpoint
 
     endpoint = Endpoint(settings, settings.max_calls - manifest.model_calls)
+    # The local model has cleared the episodes that have no subtasks.
+    group = replace(
+        group, records=[r for r in group.records if isinstance(r, ClipRecord) and r.clip.episode_index in subtasks]
+    )
     budget, batches = endpoint.calls_left, []
     for record in group.records[: max(budget, 0)]:
         assert isinstance(record, InstructionRecord)
-        record.endpoint, record.subtasks = endpoint, list(subtasks.get(record.clip.episode_index, []))
+        record.endpoint, record.subtasks = endpoint, list(subtasks[record.clip.episode_index])
         # An answer is paid for, so each episode is committed by itself.
         batches.append(Batch(group.dataset, group.root, group.folder, [record]))
     causes: dict[int, str] = {}

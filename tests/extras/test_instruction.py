@@ -2,13 +2,17 @@ import json
 from itertools import count, pairwise
 from pathlib import Path
 
+import numpy as np
 import pytest
 import tomli_w
 
 import rayqc
 from rayqc.calibration.demo.dataset import generate
+from rayqc.extras import configured
+from rayqc.extras.instruction import embedding
+from rayqc.extras.instruction.settings import DEFAULT_LOCAL_MODEL
 from tests.support.editing import edit_episodes
-from tests.support.helpers import SMALL, TOP, cli, column, faults, rows, statuses
+from tests.support.helpers import SMALL, TOP, cli, column, faults, footage, rows, statuses, video_of, write_video
 from tests.support.models import chat_server
 
 RULE = "rule = 'instruction-mismatch'"
@@ -114,3 +118,39 @@ def test_a_long_episode_is_split_at_its_gripper_events(tmp_path):
     assert (len(spans), spans[0][0], spans[-1][1]) == (3, 0, 450)
     assert all(first[1] == second[0] for first, second in pairwise(spans))
     assert {start for start, _ in spans} & set(column("select end_frame from gripper_events"))
+
+
+@pytest.fixture
+def shades(tmp_path, monkeypatch):
+    """Six takes, dark and light in turns, and a model that knows only those two words. The last text is wrong."""
+
+    def embed(model, pictures, task):
+        seen.append(model)
+        return np.eye(2)[[int(picture.mean() > 128) for picture in pictures]], 10 * np.eye(2)[int("light" in task)]
+
+    seen, root = [], generate(tmp_path / "shades", [30] * 6, cameras=["top"], size=SMALL)
+    write_video(video_of(root), [picture // 4 + 160 * (n // 30 % 2) for n, picture in enumerate(footage(180))], "h264")
+    tasks = ["In the dark.", "In the light."] * 2 + ["In the dark."] * 2
+    edit_episodes(root, lambda row: row | {"tasks": [tasks[row["episode_index"]]]})
+    monkeypatch.setattr(embedding, "embed", embed)
+    monkeypatch.setattr(configured, "require", lambda *_: None)
+    return root, seen
+
+
+def test_without_an_endpoint_a_local_model_finds_the_text_that_fits_better(shades):
+    root, seen = shades
+    Path("rayqc.toml").write_text("[instruction]")
+    for _ in range(2):
+        rayqc.check(root, engine="local")
+    ((episode, message),) = faults("episode_index, message", RULE)
+    assert (episode, '"In the light." fits' in message, seen) == (5, True, [DEFAULT_LOCAL_MODEL] * 6)
+    assert column(f"select episodes_checked from coverage where {RULE}") == [6]
+
+
+@pytest.mark.parametrize(("verdict", "flagged"), [("yes", []), ("no", [(5,)])])
+def test_only_what_the_local_model_doubts_goes_to_the_endpoint_which_has_the_last_word(shades, verdict, flagged):
+    with chat_server(lambda request: reply(verdict)) as server:
+        configure(server, local_model="mine")
+        result = cli("check", shades[0], "--engine=local")
+    assert (len(server.requests), "left to ask" in result.err) == (1, False)
+    assert faults("episode_index", RULE) == flagged

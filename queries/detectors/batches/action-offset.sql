@@ -20,7 +20,7 @@ max_unit_error = { default = 0.15, max = 1, help = "A factor this near to one be
 */
 with pairs as (
     select
-        dataset, episode_index, action.id, action.feature, action.index, action.dimension, asked.rows, correlation,
+        dataset, episode_index, action.id, action.feature, action.index, action.dimension, action.unit, state.feature_range, asked.rows, correlation,
         [asked.q01, asked.q50, asked.q99] as asked_at,
         [read.q01, read.q50, read.q99] as read_at,
         action_offset.min_offset_share(dataset) * state.feature_range as least_gap,
@@ -32,7 +32,7 @@ with pairs as (
     join (select dataset, id as drives, feature_range from dimension_ranges where is_smooth and not wraps) as state using (dataset, drives)
     left join (select dataset, episode_index, id, correlation, opposite_correlation from joint_lags) using (dataset, episode_index, id)
     anti join (from episode_scales where is_in_other_units) using (dataset, episode_index)
-    anti join (select dataset, episode_index, id as drives from joint_conventions) using (dataset, episode_index, drives)
+    anti join (select dataset, episode_index, id as drives from joint_zeros union all select dataset, episode_index, id from joint_matches) using (dataset, episode_index, drives)
     -- A joint that is stuck or flipped is apart from its action for another reason.
     where action.role = 'joint' and is_trusted and not is_rate and asked.levels > 1 and read.levels > action_offset.min_level_share(dataset) * asked.levels
         and asked.rows >= action_offset.min_duration_s(dataset) * asked.fps and (correlation >= -opposite_correlation) is not false
@@ -42,8 +42,7 @@ scaled as (
     select
         *,
         median(ratio) over own_feature as common,
-        [unit for unit in [180 / pi(), pi() / 180, 2048 / pi(), pi() / 2048, 4096 / 360, 360 / 4096]
-            if abs(common / unit - 1) <= action_offset.max_unit_error(dataset)][1] as known,
+        [each.factor for each in conversions() if each.of_angles and abs(common / each.factor - 1) <= action_offset.max_unit_error(dataset)][1] as known,
         case
             when abs(ln(common)) >= ln(action_offset.min_factor(dataset)) and count(ratio) over own_feature > 1 then coalesce(known, common)
             when abs(ln(ratio)) >= ln(action_offset.min_factor(dataset)) and correlation >= action_offset.min_lone_correlation(dataset) then ratio
@@ -68,7 +67,7 @@ judged as (
 joints as (
     select
         dataset, if(is_everywhere, null, episode_index) as episode, id, feature, index, dimension,
-        max(rows) as rows, median(factor) as factor, if(median(excess) >= 1, median(gap), 0) as gap
+        any_value(unit) as unit, any_value(feature_range) as feature_range, max(rows) as rows, median(factor) as factor, if(median(excess) >= 1, median(gap), 0) as gap
     from judged
     group by all
 )
@@ -84,7 +83,7 @@ select
     to_json({'dimensions': list({'feature': feature, 'index': index, 'factor': 1 / factor, 'offset': -gap} order by id)})::varchar as repair,
     if(
         factor = 1,
-        string_agg(format('{} is {:+.3g} from its state', joints.dimension, gap), '; ' order by id),
+        string_agg(format('{} is {} {} its state', joints.dimension, angle_words(abs(gap), unit, feature_range), if(gap > 0, 'above', 'below')), '; ' order by id),
         format('{} is {:.3g} times its state', if(count(*) = 1, any_value(joints.dimension), feature), factor)
     ) || if(episode is null, ', in every episode.', '.') as message
 from joints

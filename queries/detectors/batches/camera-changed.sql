@@ -10,17 +10,7 @@ needs = "several scenes"
 explained_by = ["interleaved"]
 in_reference = false
 */
-select
-    batches.dataset,
-    batches.episode_index,
-    camera,
-    trait as variant,
-    'medium' as severity,
-    if(length is null, null, 0) as start_frame,
-    length as end_frame,
-    'none' as treatment,
-    description as message
+select dataset, episode_index, camera, trait as variant, 'medium' as severity, 0 as start_frame, length as end_frame, 'none' as treatment, description as message
 from batches
-left join camera_changes as changes
-    on (batches.dataset, batches.episode_index) = (changes.dataset, changes.episode_index) and contains(description, ', ' || difference)
+join episodes using (dataset, episode_index)
 where batch > 0 and trait in ('mirrored', 'turned', 'moved', 'rotation tag')

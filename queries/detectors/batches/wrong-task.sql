@@ -10,7 +10,7 @@ needs = "metadata"
 in_reference = false
 
 [settings]
-min_votes = { default = 3, max = 5, help = "How many of its five look-alikes must carry one other task. At most one may carry its own." }
+min_votes = { default = 2, max = 5, help = "How many of its five look-alikes must carry one other task. At most one may carry its own." }
 min_separation = { default = 1.3, min = 1, help = "How much farther that task must usually be from this task's episodes than their own." }
 min_episodes = { default = 2, help = "Other episodes of its own task that it takes to tell." }
 */

@@ -1,7 +1,10 @@
 /*
 summary = "A vision-language model does not see the task in the frames."
 explanation = """
-Needs [instruction] with an endpoint, to which frames are then sent. A long episode is split at gripper events and
+Needs [instruction]. A local image-text model holds each episode's frames against the dataset's task texts, and flags one
+that another text fits far better. The `task_scores` view has the evidence.
+
+With an endpoint, frames are sent to it, and its answer overrules the local model's. A long episode is split at gripper events and
 pauses. For each part, the first model names the objects, the action and the order, and then decides. Unless it says
 yes, the other models vote too. An answer that is unsure or unreadable counts for nothing.
 
@@ -12,6 +15,7 @@ needs = "answers"
 
 [settings]
 min_share = { default = 0.5, max = 1, help = "Share of an episode's decided parts that must be refused." }
+min_margin = { default = 6, help = "How much better another task must fit, in the local model's logits." }
 */
 select
     dataset,
@@ -28,3 +32,10 @@ from instruction_votes
 join extras using (dataset)
 group by dataset, episode_index
 having bool_or(not is_match) and avg((not is_match)::int) >= instruction_mismatch.min_share(dataset)
+union all
+select dataset, episode_index, instruction_camera, 'medium', null, null,
+    format('Its task is "{}", but "{}" fits its frames far better, by {:.1f} logits.', left(task, 200), left(best_task, 200), margin)
+from task_scores
+join extras using (dataset)
+anti join (from instruction_votes where is_match is not null) using (dataset, episode_index)
+where margin >= instruction_mismatch.min_margin(dataset)

@@ -7,12 +7,11 @@ min_distance = { default = 0.12, max = 2, help = "Least unlikeness from the usua
 min_times_usual = { default = 2.5, help = "The same, over that of the usual episode." }
 max_left_share = { default = 0.4, max = 1, help = "The unlikeness that the explanation may leave, as a share of that." }
 min_shift_share = { default = 0.08, max = 1, help = "Least move of the view, as a share of the picture's side." }
-min_episodes = { default = 3, help = "Episodes that it takes to tell." }
 */
 create table camera_changes as
 with odd as (
     from clip_views
-    where clips >= camera_changes.min_episodes(dataset, camera)
+    where clips >= batches.min_episodes(dataset)
         and distance >= greatest(camera_changes.min_distance(dataset, camera), camera_changes.min_times_usual(dataset, camera) * usual_distance)
 ),
 
@@ -23,27 +22,30 @@ usual as (
     group by robot, camera
 ),
 
-cells as (select cell, cell % 24 as x, cell // 24 as y from range(24 * 24) as cells (cell)),
+cells as (
+    select cell, side, side - 1 as edge, cell % side as x, cell // side as y
+    from (select sqrt(len(usual_view))::int as side, unnest(range(side * side)) as cell from (from usual limit 1))
+),
 
 poses as (
-    select pose.variant, pose.words, 1 as shift_share, list(pose.y * 24 + pose.x + 1 order by cell) as cells
+    select pose.variant, pose.words, 1 as shift_share, list(pose.y * side + pose.x + 1 order by cell) as cells
     from (
-        select cell, unnest([
-            {'variant': 'mirrored', 'words': 'is mirrored', 'x': 23 - x, 'y': y},
-            {'variant': 'mirrored', 'words': 'is mirrored top to bottom', 'x': x, 'y': 23 - y},
-            {'variant': 'turned', 'words': 'is upside down', 'x': 23 - x, 'y': 23 - y},
-            {'variant': 'turned', 'words': 'is turned 90 degrees clockwise', 'x': y, 'y': 23 - x},
-            {'variant': 'turned', 'words': 'is turned 90 degrees anticlockwise', 'x': 23 - y, 'y': x}
+        select cell, side, unnest([
+            {'variant': 'mirrored', 'words': 'is mirrored', 'x': edge - x, 'y': y},
+            {'variant': 'mirrored', 'words': 'is mirrored top to bottom', 'x': x, 'y': edge - y},
+            {'variant': 'turned', 'words': 'is upside down', 'x': edge - x, 'y': edge - y},
+            {'variant': 'turned', 'words': 'is turned 90 degrees clockwise', 'x': y, 'y': edge - x},
+            {'variant': 'turned', 'words': 'is turned 90 degrees anticlockwise', 'x': edge - y, 'y': x}
         ]) as pose
         from cells
     )
     group by all
     union all
     select
-        'moved', 'has moved', sqrt(across ** 2 + down ** 2) / 24,
-        list(least(greatest(y - down, 0), 23) * 24 + least(greatest(x - across, 0), 23) + 1 order by cell)
+        'moved', 'has moved', sqrt(across ** 2 + down ** 2) / side,
+        list(least(greatest(y - down, 0), edge) * side + least(greatest(x - across, 0), edge) + 1 order by cell)
     from cells, range(-6, 7) as xs (across), range(-6, 7) as ys (down)
-    group by across, down
+    group by across, down, side
 ),
 
 expected as materialized (

@@ -16,9 +16,10 @@ with tasked as (
 ),
 
 pictures as (
-    -- A fixed camera sees most of the scene.
-    select dataset, episode_index, view
-    from clip_views
+    -- A fixed camera sees most of the scene. How a take begins and ends tells most of its task.
+    select dataset, episode_index, centred(ends, level) as view
+    from (select *, first_thumbnail || last_thumbnail as ends, list_avg(ends) as level from clip_thumbnails)
+    join (select dataset, episode_index, camera, clip_id from clip_views) using (clip_id)
     semi join tasked using (dataset)
     semi join (select dataset, first(camera order by is_fixed desc, camera) as camera from clip_pictures group by dataset) using (dataset, camera)
 ),

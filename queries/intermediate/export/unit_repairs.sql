@@ -21,12 +21,6 @@ magnitudes as (
     semi join odd_features using (robot, feature)
 ),
 
-conversions as (
-    -- Degrees and a servo's 4,096 ticks against radians and each other; centimetres and millimetres against metres.
-    select of_angles, unnest([factor, 1 / factor]) as factor
-    from (values (true, 180 / pi()), (true, 2048 / pi()), (true, 4096 / 360), (false, 100), (false, 1000)) as known (of_angles, factor)
-),
-
 tried as (
     select
         *,
@@ -34,7 +28,7 @@ tried as (
         if(role = 'joint', of_angles, coalesce(abs(ln(nullif(ratio, 0) * factor)) < abs(ln(nullif(ratio, 0))), false)) as is_converted
     from magnitudes
     join odd_features using (dataset, episode_index, feature)
-    cross join conversions
+    cross join (select unnest(conversions(), max_depth := 2))
 ),
 
 best as (

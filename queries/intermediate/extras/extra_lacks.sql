@@ -13,9 +13,10 @@ planned as (
             when is_stored then 'no model gave a usable answer'
             when failure is null then 'no model has been asked yet'
             else 'the endpoint failed'
-        end) filter (table_name = 'answers') as of_answers
+        end) filter (table_name = 'answers') as of_answers,
+        min(if(is_stored, 'the local model needs several tasks to compare', 'the local model has not seen it')) filter (table_name = 'embeddings') as of_embeddings
     from records
-    where table_name in ('overlaps', 'answers')
+    where table_name in ('overlaps', 'answers', 'embeddings')
     group by dataset, episode_index
 )
 
@@ -40,12 +41,13 @@ select
     end as masks,
     case
         when clip_s is null then 'not configured'
-        when voted.dataset is null then coalesce(of_answers, 'there is no video or no task text')
+        when voted.dataset is null and task_scores.dataset is null then coalesce(of_answers, of_embeddings, 'there is no video or no task text')
     end as answers
 from episodes
 join extras using (dataset)
 left join compared using (dataset, episode_index)
 left join planned using (dataset, episode_index)
+left join task_scores using (dataset, episode_index)
 left join orientations using (dataset, episode_index)
 left join (select distinct dataset, episode_index from arm_kinematics) as measured using (dataset, episode_index)
 left join (select distinct dataset, episode_index from reprojections) as drawn using (dataset, episode_index)

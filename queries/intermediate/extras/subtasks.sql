@@ -1,10 +1,12 @@
 -- One row per part of an episode that the instruction check asks about. Key: dataset, episode_index, start_frame.
+-- An episode whose own task fits best, by the local model, has none.
 -- A long episode is cut into at most eight, at a gripper event near each even cut, or else where the arms are slowest.
 create table subtasks as
 with sized as (
     select dataset, episode_index, length, least(ceil(duration_s / clip_s), 8, length)::int as parts
     from episodes
     join extras using (dataset)
+    anti join (from task_scores where margin < 0) using (dataset, episode_index)
     where clip_s is not null and length > 0
 ),
 

@@ -3,6 +3,7 @@
 /*
 [settings]
 min_evidence = { default = 4, help = "Evidence from which a wrist camera's lag is known. Another camera needs twice that." }
+min_speed_evidence = { default = 2.5, help = "The same for the speed alone, which picks the lag: what the best of all lags can reach by chance." }
 fixed_extra_correlation = { default = 0.35, help = "What another camera needs beyond `video-lag.min_correlation`." }
 max_rival_factor = { default = 1.5, help = "A camera that follows another arm this much better has no lag against its own." }
 */
@@ -18,6 +19,7 @@ with followed as (
     where (mount <> 'arm' or motion.arm = mounts.arm) and has_moved and lag_frames between -7 and 21
         -- What a fixed camera sees of an arm depends on where the arm is, which blurs the lag.
         and speed_correlation >= video_lag.min_correlation(motion.dataset, camera) + if(mount = 'arm', 0, video_lags.fixed_extra_correlation(motion.dataset, camera))
+        and speed_evidence >= video_lags.min_speed_evidence(motion.dataset, camera)
         and motion.evidence >= video_lags.min_evidence(motion.dataset, camera) * if(mount = 'arm', 1, 2)
     qualify row_number() over (partition by motion.dataset, episode_index, camera order by motion.evidence desc) = 1
 )

@@ -1,14 +1,19 @@
 """What the LeRobot versions share: where files are, and what a row of the episode table holds."""
 
+import re
+from types import NoneType
 from typing import Any
 
 from rayqc.datasets.lerobot.features import INFO
 from rayqc.datasets.lerobot.metadata import Metadata
-from rayqc.datasets.model import Dataset, Episode
+from rayqc.datasets.model import Dataset, Episode, EpisodeField
 from rayqc.datasets.paths import VIDEO_SUFFIXES, Locator, NumberedFiles, belongs_to
 from rayqc.datasets.values import leaves, text, whole
 from rayqc.errors import LimitError
 from rayqc.storage.limits import MAX_EPISODE_ROWS, MAX_EPISODES
+
+_FORMAT_FIELDS = re.compile(r"episode_index|length|tasks|dataset_(from|to)_index|(data|videos|meta|stats)/.*")
+_LONGEST_FIELD = 200
 
 
 class Layout:
@@ -63,4 +68,10 @@ def parse_episode(row: dict[str, Any], path: str, dataset: Dataset, metadata: Me
         for key, value in row.items()
         if key != "tasks" and isinstance(value, str) and "next" in value.lower()
     ]
-    return Episode(number, length, tasks, *span, next_state_columns=declaring, is_piece=row.get("is_piece") is True)
+    fields = [
+        EpisodeField(text(key) or "", (text(value) or "")[:_LONGEST_FIELD])
+        for key, value in row.items()
+        if not _FORMAT_FIELDS.fullmatch(key) and not isinstance(value, NoneType | list | dict | bytes)
+    ]
+    is_piece = row.get("is_piece") is True
+    return Episode(number, length, tasks, *span, next_state_columns=declaring, is_piece=is_piece, fields=fields)

@@ -9,8 +9,11 @@ from rayqc.datasets.signals.contract import Contract
 from rayqc.datasets.signals.resolve import named_camera
 from rayqc.extras.installed import required
 
+DEFAULT_LOCAL_MODEL = "google/siglip2-base-patch16-224"
+
 
 class InstructionSettings(Struct):
+    local_model: str | None = None
     # The lake records the settings, so a URL may hold no password or signed query.
     endpoint: Annotated[str, Meta(pattern=r"^https?://[^@?\s]+$")] | None = None
     models: Annotated[list[str], Meta(max_length=9)] = []
@@ -22,11 +25,16 @@ class InstructionSettings(Struct):
     parallel_calls: Annotated[int, Meta(ge=1, le=256)] = 4
     timeout_s: Annotated[float, Meta(ge=1, le=3600)] = 120
 
+    @property
+    def image_text_model(self) -> str | None:
+        return self.local_model or (None if self.endpoint else DEFAULT_LOCAL_MODEL)
+
 
 def resolve_camera(dataset: Dataset, contract: Contract, stated: InstructionSettings) -> str | None:
     """Unless it is stated, the camera that sees most of the scene: one that is filmed, and by its name on no wrist."""
-    required(stated.endpoint, "instruction", 'endpoint = "https://HOST/v1"')
-    required(stated.models, "instruction", 'models = ["NAME"]')
+    if stated.endpoint or stated.models:
+        required(stated.endpoint, "instruction", 'endpoint = "https://HOST/v1"')
+        required(stated.models, "instruction", 'models = ["NAME"]')
     if stated.camera:
         return named_camera(stated.camera, dataset, "instruction.camera")
     filmed = {clip.camera for clip in dataset.clips if clip.is_present}

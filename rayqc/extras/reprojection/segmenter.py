@@ -1,32 +1,15 @@
 """Finds the robot in a picture with SAM 2, prompted by where it should be."""
 
-from functools import lru_cache
-from typing import Any
-
 import cv2
 import numpy as np
 import torch
-from transformers import Sam2Model
-from transformers.utils import logging
 
-from rayqc.errors import StorageError
+from rayqc.extras.pretrained import pretrained
 from rayqc.extras.reprojection.silhouette import Mask, overlap
 
 _SIDE = 1024
 _MEAN, _STD = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
 _POINTS = 6
-
-
-@lru_cache(1)
-def load_model(name: str) -> Any:
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    # Each worker has one core.
-    torch.set_num_threads(1)
-    try:
-        return Sam2Model.from_pretrained(name).eval()
-    except (OSError, ValueError) as error:
-        raise StorageError(f"The model {name} does not load: {str(error).splitlines()[0]}") from error
 
 
 def _inner_points(drawn: Mask) -> list[list[float]]:
@@ -49,7 +32,7 @@ def segment(name: str, picture: np.ndarray, drawn: Mask) -> Mask:
     pixels = (cv2.resize(picture[..., ::-1], (_SIDE, _SIDE)) / 255 - _MEAN) / _STD
     points = np.array(_inner_points(drawn)) * scale
     with torch.inference_mode():
-        found = load_model(name)(
+        found = pretrained("Sam2Model", name)(
             pixel_values=torch.from_numpy(pixels).float().permute(2, 0, 1)[None],
             input_points=torch.from_numpy(points).float()[None, None],
             input_labels=torch.ones(1, 1, len(points), dtype=torch.int),

@@ -1,11 +1,13 @@
 """Prints an audit for a person to act on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from rich.console import Console
 from rich.text import Text
 
+from rayqc.outputs.arrivals import NewBatch
+from rayqc.outputs.groups import Group
 from rayqc.outputs.summary import STATUSES, Audit, Cause, Change, DatasetSummary, Verdict
 from rayqc.outputs.terminal.text import (
     console,
@@ -23,12 +25,14 @@ _COLOURS = {"PASS": "green", "WARN": "yellow", "UNKNOWN": "cyan", "INCOMPLETE": 
 _EVERY_EPISODE_UP_TO = 40
 _WORST_EPISODES = 15
 _CAUSES = 12
+_GROUPS = 30
 
 
 def print_audit(audit: Audit, *, shows_changes: bool = False) -> None:
     out = console()
     for dataset in audit.datasets:
         _print_dataset(out, dataset)
+    _print_new_batches(out, audit.new_batches)
     if audit.changes or shows_changes:
         _print_changes(out, audit.changes)
     if run := audit.run:
@@ -48,19 +52,20 @@ def print_audit(audit: Audit, *, shows_changes: bool = False) -> None:
 
 def _print_dataset(out: Console, dataset: DatasetSummary) -> None:
     out.print(Text.assemble(plain(dataset.dataset, "bold"), "  ", plain(dataset.source, "dim")), soft_wrap=True)
-    counts = [Text(f"{count:,} {status}", _COLOURS[status]) for status, count in dataset.statuses.items() if count]
+    counts = _counts(dataset.statuses)
     usable = f"Usable: {duration(dataset.usable_hours)} of {duration(dataset.total_hours)}"
     if dataset.total_hours < 1:
         usable += f" ({dataset.usable_hours:.3f} h)"
     unselected = f" ({dataset.unselected_episodes:,} more not selected)" if dataset.unselected_episodes else ""
     episodes = f". {counted(len(dataset.verdicts), 'episode')}{unselected}{': ' if counts else ''}"
-    out.print(indented(Text.assemble(usable, episodes, Text(", ").join(counts), ".")))
+    out.print(indented(Text.assemble(usable, episodes, counts, ".")))
     if dataset.loader_note:
         out.print(indented(plain(dataset.loader_note, "red" if dataset.is_loadable is False else "")))
     if dataset.signals:
         out.print(indented(plain(dataset.signals, "dim")))
     out.print()
     _print_verdicts(out, dataset.verdicts)
+    _print_groups(out, dataset.groups)
     _print_causes(out, dataset.causes)
     for correction in (text for cause in dataset.causes for text in cause.corrections):
         out.print(plain(f"{correction}\n"), soft_wrap=True)
@@ -75,6 +80,42 @@ def _print_dataset(out: Console, dataset: DatasetSummary) -> None:
             )
         )
     if dataset.not_checked:
+        out.print()
+
+
+def _counts(statuses: Mapping[str, int]) -> Text:
+    return Text(", ").join(
+        Text(f"{statuses[each]:,} {each}", _COLOURS[each]) for each in STATUSES if statuses.get(each)
+    )
+
+
+def _print_groups(out: Console, groups: Sequence[Group]) -> None:
+    if not groups:
+        return
+    grid = table("group", "episodes", "statuses", "usable", "reasons")
+    for group in groups[:_GROUPS]:
+        name, usable = "(none)" if group.name is None else group.name, duration(group.usable_hours)
+        grid.add_row(
+            plain(name),
+            plain(group.episodes),
+            _counts(group.statuses),
+            plain(usable),
+            plain(", ".join(group.rules[:3])),
+        )
+    out.print(indented(grid))
+    if len(groups) > _GROUPS:
+        out.print(f"  These are the {_GROUPS} worst; --format json has all {len(groups):,}.")
+    out.print()
+
+
+def _print_new_batches(out: Console, batches: Sequence[NewBatch]) -> None:
+    for batch in batches:
+        held = f"those that the lake held of {', '.join(batch.held_in)}"
+        how = f"outnumber {held}, and differ" if batch.is_held else f"differ from {held}"
+        out.print(plain(f"New episodes {how}. {batch.dataset}: {batch.description}", "yellow"))
+    if not all(batch.is_judged for batch in batches):
+        out.print('For this to count in verdicts, give the datasets one [signals] robot = "NAME".')
+    if batches:
         out.print()
 
 

@@ -3,6 +3,7 @@ import pytest
 
 import rayqc
 from rayqc.calibration.demo.motion import NAMES
+from tests.support.editing import edit_episodes
 from tests.support.helpers import faults, rows
 from tests.support.signals import ACTION, STATE, episode_faults, exported_rows, homed, recorded, write
 
@@ -39,9 +40,9 @@ def test_a_batch_is_found_however_many_episodes_it_has(change, variant, odd):
     assert {episode for episode, _ in episode_faults()} == set(odd)
 
 
-@pytest.mark.parametrize("kind", ["zero", "sign", "order", "offset", "filler"])
+@pytest.mark.parametrize("kind", ["zero", "sign", "order", "offset", "factor", "filler", "gripper"])
 def test_what_inject_plants_is_found_by_its_rule(kind):
-    dimension = None if kind == "filler" else NAMES[2]
+    dimension = None if kind in ("factor", "filler", "gripper") else NAMES[2]
     planted = rayqc.inject(dataset(shifted, []), "planted", kind, episodes=[3, 4], dimension=dimension)
     rayqc.check("planted")
     assert sorted(set(faults("episode_index", f"rule = '{planted[0].rule}'"))) == [(3,), (4,)]
@@ -102,3 +103,62 @@ def test_takes_from_random_poses_have_no_batch():
     ]
     rayqc.check(*roots)
     assert rows("from batches") == []
+
+
+def from_zero(number, joint, sign=1):
+    """The joint starts at 0 and goes one way."""
+    vectors = homed(number)
+    for values in vectors.values():
+        values[:, joint] = sign * (3 * np.sin(np.linspace(0, np.pi, len(values))) ** 2 + 0.01 * number)
+    return vectors
+
+
+@pytest.mark.parametrize(("joint", "expected"), [(2, [(7, "sign", "medium")]), (0, [])], ids=["elbow", "base"])
+def test_from_a_start_at_zero_a_sign_is_not_clear_and_at_the_base_may_be_a_mirrored_task(joint, expected):
+    rayqc.check(write("robot", [from_zero(n, joint, -1 if n == 7 else 1) for n in range(8)]))
+    assert episode_faults("episode_index, variant, severity") == expected
+
+
+@pytest.mark.parametrize(("change", "severity"), [(negated, "high"), (reordered, "high"), (shifted, "medium")])
+def test_a_sign_or_order_that_start_and_motion_both_show_excludes(change, severity):
+    rayqc.check(dataset(change, [10, 11]))
+    assert set(episode_faults("episode_index, severity")) == {(10, severity), (11, severity)}
+
+
+def test_the_repair_of_a_sign_negates_actions_that_are_increments():
+    def stepped(number):
+        states = homed(number)[STATE]
+        return {STATE: states, ACTION: np.diff(states, axis=0, append=states[-1:])}
+
+    rayqc.check(write("robot", [changed(stepped(n), negated) if n == 5 else stepped(n) for n in range(8)]))
+    rayqc.export("dataset", "clean", repair=["other-convention"])
+    assert exported_rows("clean", ACTION, 5) == pytest.approx(stepped(5)[ACTION])
+
+
+@pytest.mark.parametrize(("tasks", "expected"), [("AAAAAAAA", [6, 7]), ("AAAAAABB", [])])
+def test_without_a_lag_a_pace_shows_in_the_length_of_takes_of_one_task(tasks, expected):
+    states = [homed(n, 480)[STATE][:: 1 + (n > 5)] for n in range(8)]
+    root = write("robot", [{STATE: each} for each in states])
+    edit_episodes(root, lambda row: row | {"tasks": [tasks[row["episode_index"]]]})
+    rayqc.check(root)
+    assert faults("episode_index", "variant = 'pace'") == [(n,) for n in expected]
+
+
+def grasping(number, *levels):
+    vectors = homed(number)
+    for values in vectors.values():
+        values[:, GRIPPER] = np.repeat(levels, len(values) // len(levels))
+    return vectors
+
+
+def test_a_gripper_that_is_reversed_in_state_and_action_is_a_batch():
+    source = write("robot", [grasping(n, 1, 0, 1) for n in range(8)])
+    rayqc.inject(source, "planted", "polarity", episodes=[6, 7], dimension=NAMES[GRIPPER])
+    rayqc.check("planted")
+    assert faults("episode_index", "variant = 'gripper' and message like '%left%'") == [(6,), (7,)]
+
+
+def test_takes_that_now_and_then_start_closed_are_no_batch():
+    habits = [(1, 0, 1)] * 5 + [(0, 1, 0, 1), (1, 0, 1, 0), (0, 1, 0, 1, 0)]
+    rayqc.check(write("robot", [grasping(n, *levels) for n, levels in enumerate(habits)]))
+    assert faults("episode_index", "variant = 'gripper' and message like '%left%'") == []

@@ -1,7 +1,7 @@
 from tests.support.literal import detect
 from tests.support.staged import per_episode
 
-FOLLOWS = {"camera": "wrist", "arm": "left", "fps": 30, "has_moved": True, "evidence": 10}
+FOLLOWS = {"camera": "wrist", "arm": "left", "fps": 30, "has_moved": True, "evidence": 10, "speed_evidence": 4}
 
 
 def found(*lags, correlation=0.8, **given):
@@ -26,3 +26,9 @@ def test_a_lag_over_max_lag_s_asks_for_review_however_steady():
 
 def test_a_lag_at_a_low_correlation_is_not_trusted():
     assert found(10, 10, correlation=0.39) == []
+
+
+def test_the_best_of_many_lags_in_a_short_clip_is_chance():
+    motion = per_episode(FOLLOWS | {"speed_correlation": 0.45, "lag_frames": 11}, {"speed_evidence": 2.2}, {})
+    mounts = [{"camera": "wrist", "mount": "arm", "arm": "left"}]
+    assert detect("video-lag", camera_arm_motion=motion, camera_mounts=mounts) == [(1, "large", "medium")]
