@@ -1,16 +1,20 @@
 -- One row per clip whose view is not its camera's usual one, and is explained by a change of the camera. Key: clip_id.
 -- `variant` is traded, mirrored, turned or moved. Another scene fits none of these, and is no change.
+-- A camera that moves shows where the arm was, unless its view is steady, as with a gripper in it.
 /*
 [settings]
 max_usual_distance = { default = 0.25, max = 2, help = "Unlikeness up to which two views agree." }
+max_steady_distance = { default = 0.15, max = 2, help = "A view is steady if half of the episodes are this near to it." }
 min_distance = { default = 0.12, max = 2, help = "Least unlikeness from the usual view." }
 min_times_usual = { default = 2.5, help = "The same, over that of the usual episode." }
 max_left_share = { default = 0.4, max = 1, help = "The unlikeness that the explanation may leave, as a share of that." }
-min_shift_share = { default = 0.08, max = 1, help = "Least move of the view, as a share of the picture's side." }
+min_shift_share = { default = 0.08, max = 1, help = "Least move of the view, as a share of the picture's side. Half as much again if the view is not steady." }
 */
 create table camera_changes as
 with odd as (
+    select *, majority_distance <= camera_changes.max_steady_distance(dataset, camera) as is_steady
     from clip_views
+    join (select clip_id, is_fixed from clip_pictures) using (clip_id)
     where clips >= batches.min_episodes(dataset)
         and distance >= greatest(camera_changes.min_distance(dataset, camera), camera_changes.min_times_usual(dataset, camera) * usual_distance)
 ),
@@ -28,9 +32,13 @@ cells as (
 ),
 
 poses as (
-    select pose.variant, pose.words, 1 as shift_share, list(pose.y * side + pose.x + 1 order by cell) as cells
+    -- A camera that was mounted again is also a little off.
+    select
+        pose.variant, pose.words, if(pose.variant = 'moved', sqrt(across ** 2 + down ** 2) / side, 1) as shift_share,
+        list(least(greatest(pose.y - down, 0), edge) * side + least(greatest(pose.x - across, 0), edge) + 1 order by cell) as cells
     from (
-        select cell, side, unnest([
+        select cell, side, edge, unnest([
+            {'variant': 'moved', 'words': 'has moved', 'x': x, 'y': y},
             {'variant': 'mirrored', 'words': 'is mirrored', 'x': edge - x, 'y': y},
             {'variant': 'mirrored', 'words': 'is mirrored top to bottom', 'x': x, 'y': edge - y},
             {'variant': 'turned', 'words': 'is upside down', 'x': edge - x, 'y': edge - y},
@@ -38,14 +46,9 @@ poses as (
             {'variant': 'turned', 'words': 'is turned 90 degrees anticlockwise', 'x': edge - y, 'y': x}
         ]) as pose
         from cells
-    )
-    group by all
-    union all
-    select
-        'moved', 'has moved', sqrt(across ** 2 + down ** 2) / side,
-        list(least(greatest(y - down, 0), edge) * side + least(greatest(x - across, 0), edge) + 1 order by cell)
-    from cells, range(-6, 7) as xs (across), range(-6, 7) as ys (down)
-    group by across, down, side
+    ), range(-6, 7) as xs (across), range(-6, 7) as ys (down)
+    where pose.variant = 'moved' or greatest(abs(across), abs(down)) <= 2
+    group by pose.variant, pose.words, across, down, side
 ),
 
 expected as materialized (
@@ -62,4 +65,5 @@ from odd
 join expected using (robot, camera)
 qualify row_number() over (partition by clip_id order by left_over, words, shift_share) = 1
     and left_over <= least(camera_changes.max_left_share(dataset, camera) * distance, camera_changes.max_usual_distance(dataset, camera))
-    and shift_share >= camera_changes.min_shift_share(dataset, camera)
+    and shift_share >= camera_changes.min_shift_share(dataset, camera) * if(is_steady, 1, 1.5)
+    and (is_fixed is not false or is_steady or variant = 'traded')

@@ -4,7 +4,7 @@
 -- Each episode is held against a bounded sample, so the work is linear.
 /*
 [settings]
-max_sample = { default = 256, min = 8, help = "Episodes that each is compared with." }
+max_sample = { default = 128, min = 8, help = "Episodes that each is compared with." }
 motion_weight = { default = 0.2, help = "What motion counts beside the picture, since takes of one task differ more in motion." }
 */
 create table look_alikes as
@@ -15,13 +15,20 @@ with tasked as (
     qualify min(task) over (partition by dataset) <> max(task) over (partition by dataset)
 ),
 
+overviews as materialized (
+    -- A fixed camera sees most of the scene.
+    select dataset, first(camera order by is_fixed desc, camera) as camera from clip_pictures semi join tasked using (dataset) group by dataset
+),
+
 pictures as (
-    -- A fixed camera sees most of the scene. How a take begins and ends tells most of its task.
+    -- How a take begins and ends tells most of its task. Every fifth pixel is enough.
     select dataset, episode_index, centred(ends, level) as view
-    from (select *, first_thumbnail || last_thumbnail as ends, list_avg(ends) as level from clip_thumbnails)
-    join (select dataset, episode_index, camera, clip_id from clip_views) using (clip_id)
-    semi join tasked using (dataset)
-    semi join (select dataset, first(camera order by is_fixed desc, camera) as camera from clip_pictures group by dataset) using (dataset, camera)
+    from (
+        select clip_id, (first_thumbnail || last_thumbnail)[1:-1:5] as ends, list_avg(ends) as level
+        from clip_ends
+        semi join overviews using (dataset, camera)
+    )
+    join clip_views using (clip_id)
 ),
 
 motions as (
