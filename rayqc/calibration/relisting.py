@@ -47,8 +47,8 @@ def relist(root: Path, source: Source, faults: Sequence[Fault]) -> None:
             stamps = {name: scalars(rows[: len(part)], name) for name in ("timestamp", "frame_index", "index")}
             if stamps["index"] is not None:
                 stamps["index"] = stamps["index"] - lost_before.get(number, 0)
-            for text in edits.get(number, {}).get("tasks", []):
-                stamps["task_index"] = np.full(len(part), task_indices.get(text))
+            for text in task_indices.keys() & edits.get(number, {}).get("tasks", []):
+                stamps["task_index"] = np.full(len(part), task_indices[text])
             parts.append(_with_columns(part, stamps))
         pq.write_table(pa.concat_tables(parts), root / path)
 

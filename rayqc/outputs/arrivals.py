@@ -31,6 +31,11 @@ class _Odd(Struct):
     description: str
 
 
+_ANY_NEW = """
+    select 1 from verdicts
+    anti join read_parquet({before}, hive_partitioning = false) using (dataset, episode_index)
+    limit 1
+"""
 # Datasets with one robot type and the same dimensions are likely of one rig, even if nobody said so.
 _ARRIVALS = """
     create or replace table arrivals as
@@ -79,10 +84,10 @@ _TOLD = """
 
 def new_batches(session: Session, before: str) -> list[NewBatch]:
     """`before` has the files of the earlier verdicts."""
+    if not session.rows(_ANY_NEW.format(before=before)):
+        return []
     session.make(["contract", "declared_datasets", "episodes", "robots"])
     session.rows(_ARRIVALS.format(before=before))
-    if not session.rows("from arrivals limit 1"):
-        return []
     members = msgspec.convert(session.rows(_APART), list[_Member])
     across = _as_one_robot(session, members) if members else []
     return msgspec.convert(session.rows(_TOLD.format(across=rows_of(_Odd, across))), list[NewBatch])

@@ -58,5 +58,5 @@ def test_exchanged_texts_in_real_episodes(real):
     assert flagged(dataset="bridge-images-v30") == []
     found = [(set(flagged(dataset=root.name)), odd) for root, odd in trials.items()]
     hits, alarms = [len(own & odd) for own, odd in found], [len(own - odd) for own, odd in found]
-    assert sum(hits) >= 73
+    assert sum(hits) >= 87
     assert max(alarms) <= 1
