@@ -7,7 +7,7 @@
 min_factor = { default = 1.45, min = 1, help = "Least factor of a batch's pace." }
 min_doubtful_factor = { default = 1.7, min = 1, help = "The same for a slow batch, and where the lag is no witness." }
 min_member_factor = { default = 1.3, min = 1, help = "From this factor on, an episode is not counted among the usual ones." }
-min_spreads = { default = 3.5, help = "Least distance of the batch, in standard deviations of the usual episodes." }
+min_spreads = { default = 3.5, help = "Least distance of the batch, in standard deviations of it or of the usual episodes." }
 min_lag_frames = { default = 2, help = "A shorter lag is too coarse to compare." }
 */
 create table odd_paces as
@@ -54,7 +54,7 @@ paces as (
 
 groups as (
     select
-        robot, subject, group_number, count(*) as episodes, median(pace) as group_pace, median(by_speed) as group_by_speed, median(by_time) as group_by_time,
+        robot, subject, group_number, count(*) as episodes, median(pace) as group_pace, stddev_samp(pace) as spread, median(by_speed) as group_by_speed, median(by_time) as group_by_time,
         any_value({'episodes': count(*), 'spread': stddev_samp(pace)}) filter (group_number = 0) over (partition by robot, subject) as others
     from paces
     group by robot, subject, group_number
@@ -67,7 +67,7 @@ where group_number <> 0 and others.episodes >= batches.min_episodes(dataset)
     -- Friction delays a slow move, and people hesitate, so one slow episode proves nothing.
     and (group_number > 0 or episodes > 1)
     and abs(group_pace) >= greatest(
-        ln(if(has_lag and group_number > 0, odd_paces.min_factor(dataset), odd_paces.min_doubtful_factor(dataset))), odd_paces.min_spreads(dataset) * others.spread
+        ln(if(has_lag and group_number > 0, odd_paces.min_factor(dataset), odd_paces.min_doubtful_factor(dataset))), odd_paces.min_spreads(dataset) * greatest(others.spread, spread)
     )
     -- Each witness is nearer to the batch's pace than to the usual one, and so is the episode.
     and 2 * least(abs(group_by_speed), abs(group_by_time), abs(pace)) >= abs(group_pace)

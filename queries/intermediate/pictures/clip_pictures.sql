@@ -3,7 +3,7 @@
 /*
 [settings]
 min_clear_change = { default = 20, help = "block_change from which a picture has changed, whatever the codec's noise." }
-max_fixed_share = { default = 0.42, max = 1, help = "A camera is fixed if a clear change moves at most this share of its edges." }
+max_fixed_share = { default = 0.37, max = 1, help = "A camera is fixed if a clear change moves at most this share of its edges." }
 max_repeat_excess = { default = 0.12, help = "A change follows a repeat if two frames back is within this share of one." }
 */
 create table clip_pictures as

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 import rayqc
+from benchmarks.export_cutting import wrong_pictures
 from rayqc.calibration.demo.dataset import generate
 from rayqc.calibration.faults import Fault
-from tests.support.editing import edit_rows, marked
+from tests.support.editing import edit_episodes, edit_rows, marked
 from tests.support.exports import assert_rows_keep_their_frames, data, origins, pictures, spans
 from tests.support.helpers import LEFT, SMALL, TOP, cli, faults, read_video, rows, video_of, write_video
 from tests.support.varied import add_language, add_scores
@@ -115,3 +116,14 @@ def test_pauses_are_trimmed_but_never_a_grippers_key_frame(tmp_path):
     assert key_frames and {*key_frames, *range(90, 150), *range(390, 450)} <= kept
     assert (kept.isdisjoint([*range(70), *range(170, 245), *range(295, 370)]), len(spans("clean"))) == (True, 3)
     assert_rows_keep_their_frames(Path("clean"))
+
+
+def test_a_picture_that_is_encoded_again_is_not_blended_with_its_neighbours(real, tmp_path):
+    """AV1 that went through one more encode has near-still stretches in which only a blend shows."""
+    source = shutil.copytree(real / "cr5-v21", tmp_path / "one", copy_function=shutil.copyfile)
+    edit_episodes(source, lambda row: row if row["episode_index"] == 7 else None)
+    rayqc.inject(source, tmp_path / "planted", "none", codec="av1")
+    rayqc.check("planted")
+    rayqc.export("dataset", "clean")
+    wrong, total = wrong_pictures(tmp_path / "planted", tmp_path / "clean")
+    assert (wrong, total > 250) == (0, True)

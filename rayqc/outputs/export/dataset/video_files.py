@@ -29,7 +29,12 @@ from rayqc.outputs.export.dataset.pieces import Piece
 
 # Their keyframes need not reset the decoder, so one from the middle of a file is not joined to other footage.
 _OPEN_CODECS = ("h264", "hevc")
-_CLOSE_TO_SOURCE = {"av1": {"crf": "18"}, "h264": {"crf": "14"}, "hevc": {"crf": "14"}}
+_CLOSE_TO_SOURCE = {
+    # SVT-AV1's temporal filter blends neighbouring pictures, and its fastest presets repeat one that changed little.
+    "av1": {"crf": "14", "preset": "10", "svtav1-params": "enable-tf=0"},
+    "h264": {"crf": "14"},
+    "hevc": {"crf": "14"},
+}
 _MP4_CODECS = {*ENCODINGS, "mpeg4", "vp9", "mjpeg"}
 _MP4_AUDIO = {"aac", "mp3", "opus", "flac", "alac", "ac3", "eac3", "pcm_s16le", "pcm_s24le", "pcm_f32le"}
 _MAX_SOUND_DRIFT = 0.02

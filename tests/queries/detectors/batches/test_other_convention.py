@@ -162,3 +162,10 @@ def test_takes_that_now_and_then_start_closed_are_no_batch():
     habits = [(1, 0, 1)] * 5 + [(0, 1, 0, 1), (1, 0, 1, 0), (0, 1, 0, 1, 0)]
     rayqc.check(write("robot", [grasping(n, *levels) for n, levels in enumerate(habits)]))
     assert faults("episode_index", "variant = 'gripper' and message like '%left%'") == []
+
+
+def test_pieces_start_anywhere_and_have_no_zero_of_their_own():
+    root = dataset(shifted, [10, 11])
+    edit_episodes(root, lambda row: row | {"is_piece": row["episode_index"] > 9})
+    rayqc.check(root)
+    assert rows("from batches") == []
