@@ -24,7 +24,13 @@ with pairs as (
         [asked.q01, asked.q50, asked.q99] as asked_at,
         [read.q01, read.q50, read.q99] as read_at,
         action_offset.min_offset_share(dataset) * state.feature_range as least_gap,
-        if(correlation >= action_offset.min_correlation(dataset) and read.span > least_gap, nullif(asked.q99 - asked.q01, 0) / nullif(read.q99 - read.q01, 0), null) as ratio
+        if(correlation >= action_offset.min_correlation(dataset) and read.span > least_gap, nullif(asked.q99 - asked.q01, 0) / nullif(read.q99 - read.q01, 0), null) as span_ratio,
+        [abs(asked_at[place] - read_at[place]) for place in [1, 2, 3]] as apart,
+        -- A take that ends in mid-move has spans that differ too. But it meets its action somewhere, and no plain factor fits it.
+        if(
+            2 * list_min(apart) < least_gap and list_median([abs(asked_at[place] / span_ratio - read_at[place]) for place in [1, 2, 3]]) >= list_median(apart),
+            sign(span_ratio), span_ratio
+        ) as ratio
     from dimension_shapes as asked
     join dimension_ranges as action using (dataset, id)
     join action_kinds using (dataset, id)

@@ -48,3 +48,11 @@ def test_a_stuck_joint_has_no_offset():
     episodes[1][STATE][:, 2] = 5
     rayqc.check(write("robot", episodes))
     assert faults("rule", "rule in ('action-offset', 'state-stuck')") == [("state-stuck",)]
+
+
+def test_a_take_that_ends_in_mid_move_has_no_factor():
+    episodes = [homed(n) for n in range(3)]
+    move = 4 + 2 * np.clip(np.arange(244) - 228, 0, None) / 16
+    episodes[1][ACTION][:, 2], episodes[1][STATE][:, 2] = move[4:], move[:-4]
+    rayqc.check(write("robot", episodes))
+    assert offsets() == []

@@ -37,3 +37,7 @@ def test_one_late_joint_of_three_and_slow_fingers_are_no_fault():
 
 def test_max_lag_s_moves_the_threshold():
     assert found({}, settings={"action-state-mismatch.max_lag_s": 0.05}) == [(0, "long lag", 0, 300, "medium")]
+
+
+def test_one_swing_that_fits_nearly_as_well_either_way_is_no_flip():
+    assert found({"correlation": 0.72, "opposite_correlation": -0.83}, FLIPPED | {"moving_rows": 8}) == []
