@@ -15,7 +15,7 @@ explained_by = ["stale-feed"]
 [settings]
 min_flip_correlation = { default = 0.7, max = 1, help = "How strongly a flipped joint must move against its state." }
 brief_s = { default = 6, help = "A shorter episode may hold one swing, which looks reversed half a swing later." }
-min_brief_lead = { default = 0.25, help = "How much more strongly a joint must then move against its state than with it." }
+min_brief_lead = { default = 0.25, help = "How much more strongly a joint must then move against its state than with it at its usual lag." }
 min_agreement = { default = 0.65, max = 1, help = "Least share of moving rows with one direction." }
 clear_correlation = { default = 0.9, max = 1, help = "Correlation from which a flip or a lag is clear." }
 clear_lag_s = { default = 0.4, help = "How far a clear lag is from the usual." }
@@ -47,7 +47,8 @@ with late as (
 joints as (
     select
         *,
-        if(rows < action_state_mismatch.brief_s(dataset) * fps, action_state_mismatch.min_brief_lead(dataset), 0) as min_lead,
+        abs(lag_s - usual_lag_frames / fps) <= action_state_mismatch.max_unusual_lag_s(dataset) as is_at_usual_lag,
+        if(is_at_usual_lag and rows < action_state_mismatch.brief_s(dataset) * fps, action_state_mismatch.min_brief_lead(dataset), 0) as min_lead,
         -opposite_correlation > greatest(correlation + min_lead, action_state_mismatch.min_flip_correlation(dataset)) as is_flipped,
         avg(is_flipped::int) over (partition by dataset, id) as flipped_share
     from joint_lags

@@ -41,4 +41,6 @@ def test_max_lag_s_moves_the_threshold():
 
 def test_one_swing_that_fits_nearly_as_well_either_way_is_no_flip():
     either_way = {"correlation": 0.72, "opposite_correlation": -0.83}
-    assert found(either_way | {"rows": 60}, either_way, columns="episode_index, variant") == [(1, "flipped")]
+    brief = either_way | {"rows": 60}
+    flagged = found(brief, either_way, brief | {"lag_s": 1}, columns="episode_index, variant")
+    assert flagged == [(1, "flipped"), (2, "flipped")]
