@@ -13,7 +13,7 @@ in_reference = false
 [settings]
 min_block_mad = { default = 2, help = "Least change of the picture, in gray levels. A cut or a broken frame takes twice as much." }
 min_detour_factor = { default = 1.35, min = 1, help = "The change into one frame and out of it, over that past it, from which other witnesses count." }
-max_shift_fit = { default = 0.3, max = 1, help = "They do not if a shift of the picture explains more of the change, or if the frame is far softer, as after a jolt." }
+max_shift_fit = { default = 0.3, max = 1, help = "They do not if a shift of the picture explains more of the change, or if the frame is only far softer, as after a jolt." }
 min_cut_factor = { default = 2.7, min = 1, help = "A cut over the changes around it, or one frame's over that past it, alone or times its other witnesses: that over the changes beside it, and its seam." }
 min_times_usual = { default = 2, help = "A cut over what is usual in the episode." }
 min_seam = { default = 2.8, help = "The seam of a torn frame, likewise." }
@@ -41,7 +41,10 @@ weighed as (
         min(block_mad) filter (frame_index - own_frame in (0, 1)) as detour,
         least(detour / max(block_mad) filter (frame_index - own_frame in (-1, 2)), 2) * greatest(max(seam) filter (frame_index = own_frame) / usual_seam, 1) as witnesses,
         max(shift_fit) filter (frame_index - own_frame in (0, 1)) > stray_frames.max_shift_fit(dataset, camera) is true
-            or max(lap_var_ratio) filter (frame_index = own_frame) * focus_steps.min_detail_step(dataset, camera) ** 2 < 1 is true as is_jolt,
+            or (
+                max(lap_var_ratio) filter (frame_index = own_frame) * focus_steps.min_detail_step(dataset, camera) ** 2 < 1
+                and detour < stray_frames.min_detour_factor(dataset, camera) ** 2 * past_it
+            ) is true as is_jolt,
         detour >= greatest(stray_frames.min_block_mad(dataset, camera), stray_frames.min_detour_factor(dataset, camera) * past_it)
             and detour * if(is_jolt, 1, greatest(witnesses, 1)) >= stray_frames.min_cut_factor(dataset, camera) * past_it as is_detour,
         -- The two largest changes are the cut and its partner.
