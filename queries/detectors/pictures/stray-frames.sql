@@ -12,9 +12,8 @@ in_reference = false
 
 [settings]
 min_block_mad = { default = 2, help = "Least change of the picture, in gray levels. A cut or a broken frame takes twice as much." }
-min_detour_factor = { default = 1.35, min = 1, help = "The change into one frame and out of it, over that past it, from which other witnesses count." }
-max_shift_fit = { default = 0.3, max = 1, help = "They do not if a shift of the picture explains more of the change, or if the frame is only far softer, as after a jolt." }
-min_cut_factor = { default = 2.7, min = 1, help = "A cut over the changes around it, or one frame's over that past it, alone or times its other witnesses: that over the changes beside it, and its seam." }
+min_detour_factor = { default = 1.8, min = 1, help = "The change into one frame and out of it, over that past it and beside it." }
+min_cut_factor = { default = 2.7, min = 1, help = "A cut over the changes around it, or one frame's over that past it alone." }
 min_times_usual = { default = 2, help = "A cut over what is usual in the episode." }
 min_seam = { default = 2.8, help = "The seam of a torn frame, likewise." }
 max_duration_s = { default = 0.5, help = "Longest run of stray frames." }
@@ -22,7 +21,7 @@ max_duration_s = { default = 0.5, help = "Longest run of stray frames." }
 with suspects as (
     -- A frame that is far from the one before, which the next is not; or the frame after a cut.
     select
-        clip_id, frame_index - 1 as own_frame, block_mad_two_back as past_it, usual_block_mad, usual_seam,
+        clip_id, frame_index - 1 as own_frame, block_mad_two_back as past_it, usual_block_mad,
         floor(stray_frames.max_duration_s(dataset, camera) * fps)::int as longest,
         unnest(range(own_frame - longest - 2, own_frame + longest + 3)) as frame_index
     from picture_frames
@@ -38,15 +37,13 @@ with suspects as (
 weighed as (
     select
         clip_id, own_frame, longest,
-        min(block_mad) filter (frame_index - own_frame in (0, 1)) as detour,
-        least(detour / max(block_mad) filter (frame_index - own_frame in (-1, 2)), 2) * greatest(max(seam) filter (frame_index = own_frame) / usual_seam, 1) as witnesses,
-        max(shift_fit) filter (frame_index - own_frame in (0, 1)) > stray_frames.max_shift_fit(dataset, camera) is true
-            or (
-                max(lap_var_ratio) filter (frame_index = own_frame) * focus_steps.min_detail_step(dataset, camera) ** 2 < 1
-                and detour < stray_frames.min_detour_factor(dataset, camera) ** 2 * past_it
-            ) is true as is_jolt,
-        detour >= greatest(stray_frames.min_block_mad(dataset, camera), stray_frames.min_detour_factor(dataset, camera) * past_it)
-            and detour * if(is_jolt, 1, greatest(witnesses, 1)) >= stray_frames.min_cut_factor(dataset, camera) * past_it as is_detour,
+        min(block_mad) filter (frame_index - own_frame in (0, 1)) >= greatest(
+            stray_frames.min_block_mad(dataset, camera),
+            least(
+                stray_frames.min_cut_factor(dataset, camera) * past_it,
+                stray_frames.min_detour_factor(dataset, camera) * greatest(past_it, max(block_mad) filter (frame_index - own_frame in (-1, 2)))
+            )
+        ) as is_detour,
         -- The two largest changes are the cut and its partner.
         not is_detour and any_value(block_mad) filter (frame_index = own_frame) >= greatest(
             2 * stray_frames.min_block_mad(dataset, camera),
@@ -55,7 +52,7 @@ weighed as (
         ) as is_cut
     from suspects
     join picture_frames using (clip_id, frame_index)
-    group by clip_id, own_frame, longest, past_it, usual_block_mad, usual_seam, dataset, camera
+    group by clip_id, own_frame, longest, past_it, usual_block_mad, dataset, camera
 ),
 
 strays as (
