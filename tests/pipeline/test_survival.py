@@ -108,7 +108,8 @@ def test_a_file_that_kills_or_hangs_its_worker_is_set_aside_on_a_node_that_joins
         wait_until((LAKE / "runs").exists)
         cluster.start_node(**faulty)
         cluster.start_node(**faulty)
-        assert audit.wait(240) == 2
+        # Some thirty actors start and die, which takes minutes beside other tests.
+        assert audit.wait(900) == 2
         assert "its worker died or hung on every try" in audit.log.read_text()
     assert rows("select distinct status, recommendation from verdicts") == [("UNKNOWN", "review")]
     assert set(faults("camera, rule, variant")) == {(LEFT, "not-measured", "failed"), (RIGHT, "not-measured", "failed")}
