@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import batch_trials, crossmodal, labelled, picture_trials, signal_trials
+from benchmarks import batch_trials, crossmodal, labelled, picture_trials, quick_trials, signal_trials
 from benchmarks.datasets import SET_ASIDE, labels_in, paths_in
 from benchmarks.forms import FORMS, in_form
 from benchmarks.scores import show
 
-PARTS = ("labelled", "pictures", "signals", "batches", "crossmodal")
+PARTS = ("labelled", "pictures", "signals", "batches", "quick", "crossmodal")
 
 
 def main(options):
@@ -33,6 +33,17 @@ def main(options):
             show("Planted in batches", batch_trials.score(paths, folder / "batches", options.seed), options.details)
             cases = batch_trials.score_cameras(paths, folder / "cameras", options.seed)
             show("Planted in batches of a camera", cases, options.details)
+        if "quick" in options.parts and is_recorded:
+            cases = quick_trials.score(paths, folder / "lake", folder / "quick-lake")
+            show("Quick against full, untouched", cases, options.details)
+            own = folder / f"pictures-{options.seed}"
+            trials = picture_trials.build_all(paths, labels, own, options.seed, 3)
+            cases = quick_trials.score(trials, own / "lake", own / "quick-lake")
+            show("Quick against full, planted in pictures", cases, options.details)
+            own = folder / f"whole-episodes-{options.seed}"
+            trials = list(quick_trials.build_whole_episodes(paths, own, options.seed))
+            cases = quick_trials.score(trials, own / "lake", own / "quick-lake")
+            show("Quick against full, planted in whole episodes", cases, options.details)
     if "crossmodal" in options.parts:
         crossmodal.main(options.data.absolute(), options.folder.absolute(), options.seed)
 

@@ -75,13 +75,17 @@ def build(path, spoilt, folder, seed, codecs):
             yield root
 
 
-def score(paths, labels, folder, seed, codecs, **options):
+def build_all(paths, labels, folder, seed, codecs):
     spoilt = SPOILT_FOOTAGE | {
         (label["dataset"], label["episode_index"])
         for label in labels
         if label["camera"] and label["label"] != "sound" and label["rule"] != "low-frame-rate"
     }
-    roots = {root.name: root for path in paths for root in build(path, spoilt, folder, seed, codecs)}
+    return [root for path in paths for root in build(path, spoilt, folder, seed, codecs)]
+
+
+def score(paths, labels, folder, seed, codecs, **options):
+    roots = {root.name: root for root in build_all(paths, labels, folder, seed, codecs)}
     planted = {
         (name, fault.episode_index): fault
         for name, root in roots.items()

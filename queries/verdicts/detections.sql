@@ -22,7 +22,7 @@ with numbered as materialized (
         10 * list_position(['PASS', 'WARN', 'UNKNOWN', 'INCOMPLETE', 'FAIL'], implied_status)
             + list_position(['info', 'medium', 'high', 'critical'], severity) as weight,
         row_number() over () as detection_id
-    from rule_findings as found
+    from (from rule_findings union all by name from untrusted_clips) as found
     join rules using (dataset, rule)
 ),
 

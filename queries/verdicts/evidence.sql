@@ -12,6 +12,7 @@ with cameras_of_episode as (
         bool_or(state = 'unmeasured' or is_outdated) as is_any_undecoded,
         bool_or((state = 'unmeasured' or is_outdated) and not is_depth) as is_undecoded,
         bool_or(state = 'unmeasured' and indexed_frames is null and not is_embedded) as is_unindexed,
+        bool_or(state = 'screened') as is_screened,
         bool_and(is_embedded) as is_only_embedded,
         bool_and(is_depth) as is_only_depth,
         count(*) as camera_count
@@ -39,7 +40,8 @@ lacks as (
         end as rows_lack,
         coalesce(rows_lack, if(rows.has_timestamps, null, 'the rows have no timestamps')) as timestamps_lack,
         coalesce(camera_lack, if(is_unindexed, 'a video is not indexed', null), if(is_only_embedded, 'pictures are not in videos', null)) as container_lack,
-        coalesce(camera_lack, if(is_only_depth, 'not applicable to depth cameras', null), if(is_undecoded, 'a video is not decoded', null)) as frames_lack,
+        coalesce(camera_lack, if(is_only_depth, 'not applicable to depth cameras', null), if(is_undecoded, 'a video is not decoded', null)) as samples_lack,
+        coalesce(samples_lack, if(is_screened, 'a video is only screened', null)) as frames_lack,
         coalesce(
             rows_lack,
             if(has_dimensions, null, 'no state or action is known: add [signals] state = "..."'),
@@ -63,22 +65,22 @@ lacks as (
             'pairs': pairs_lack,
             'lags': coalesce(pairs_lack, if(lagged.dataset is null, 'no joint with a known action moved, or the episode is too short', null)),
             'arms': coalesce(signals_lack, if(has_arms, null, 'no arm is known: add [arms.NAME] joints = ["..."]')),
-            'motion': coalesce(frames_lack, signals_lack, if(moved.dataset is null, 'too few frames with arm motion', null)),
+            'motion': coalesce(samples_lack, signals_lack, if(unshown.dataset is null, null, 'packet sizes do not show the motion'), if(moved.dataset is null, 'too few frames with arm motion', null)),
             'wrists': case
                 when pairing.verdict is null then if(
                     arm_count >= 2 and camera_count >= 2, 'the wrist cameras are not known: add [arms.NAME] camera = "..."', 'not applicable without two wrist cameras'
                 )
-                when pairing.verdict = 'UNKNOWN' then coalesce(frames_lack, signals_lack, 'the motion does not tell')
+                when pairing.verdict = 'UNKNOWN' then coalesce(samples_lack, signals_lack, if(is_screened, 'packet sizes do not show the motion', 'the motion does not tell'))
             end,
             'poses': extra_lacks.poses,
             'joint limits': extra_lacks.joint_limits,
             'headings': extra_lacks.headings,
             'masks': extra_lacks.masks,
             'answers': extra_lacks.answers,
-            'pictures': coalesce(camera_lack, if(is_any_undecoded, 'a video is not decoded', null)),
+            'pictures': coalesce(camera_lack, if(is_any_undecoded, 'a video is not decoded', null), if(is_screened, 'a video is only screened', null)),
             'frames': frames_lack,
             'scenes': frames_lack,
-            'several scenes': coalesce(frames_lack, if(count(*) over (partition by dataset) < 3, 'it takes three episodes', null))
+            'several scenes': coalesce(samples_lack, if(count(*) over (partition by dataset) < 3, 'it takes three episodes', null))
         } as lack
     from episodes
     join declared_datasets as declared using (dataset)
@@ -88,6 +90,9 @@ lacks as (
     left join contracts using (dataset)
     left join pairing using (dataset, episode_index)
     left join (select distinct dataset, episode_index from camera_arm_motion where has_moved) as moved using (dataset, episode_index)
+    left join (
+        select distinct dataset, episode_index from clips anti join video_lags using (dataset, episode_index, camera) where state = 'screened'
+    ) as unshown using (dataset, episode_index)
     left join (select dataset, episode_index from episode_signals) as measured using (dataset, episode_index)
     left join (select distinct dataset, episode_index from joint_lags) as lagged using (dataset, episode_index)
 )

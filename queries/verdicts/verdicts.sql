@@ -28,7 +28,7 @@ by_episode as (
 select
     dataset,
     episode_index,
-    coalesce(worst[3], 'PASS') as status,
+    coalesce(worst[3], if(is_screened, 'SCREENED', 'PASS')) as status,
     case
         when status in ('FAIL', 'INCOMPLETE') or is_unreadable then 'exclude'
         when status in ('UNKNOWN', 'WARN') then 'review'
@@ -42,4 +42,5 @@ select
     worst[7] as worst_message
 from episodes
 left join by_episode using (dataset, episode_index)
+left join (select distinct dataset, episode_index, true as is_screened from clips where state = 'screened') using (dataset, episode_index)
 order by dataset, episode_index

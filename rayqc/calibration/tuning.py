@@ -28,7 +28,7 @@ from rayqc.lake.runs import Manifest
 from rayqc.lake.snapshot import Snapshot
 from rayqc.lake.sources import audited_source
 from rayqc.lake.store import new_id, open_store, partition
-from rayqc.pipeline.audit import measure_datasets, now, plan_datasets, read_sources
+from rayqc.pipeline.audit import describe_failures, measure_datasets, now, plan_datasets, read_sources
 from rayqc.pipeline.run import Execution
 from rayqc.pipeline.selection import Selection
 from rayqc.storage.location import Location
@@ -154,7 +154,8 @@ def _sweep_trials(
     trials, _ = read_sources(lake, {name: Location(folder / "trials")}, LooseOptions())
     manifest = Manifest(new_id(), rayqc.__version__, {name: source.dataset.source}, None, None, None, True, {}, now())
     plans = plan_datasets(trials, measuring_configs)
-    for error in measure_datasets(lake, plans, measuring_configs, Selection(), Execution("local"), manifest):
+    measure_datasets(lake, plans, measuring_configs, Selection(), Execution("local"), manifest)
+    for error in describe_failures(lake, manifest):
         raise RayqcError(error)
     with Session(Snapshot(lake), {name: config}) as session:
         return list(sweep(session, labels, current))

@@ -86,7 +86,7 @@ def export(
     settings: Settings = None,
     preset: Preset = None,
     dataset: Datasets = None,
-    strict: Annotated[bool, Option("--strict", help="Keep only PASS episodes, not WARN too.")] = False,
+    strict: Annotated[bool, Option("--strict", help="Keep only PASS and SCREENED episodes, not WARN too.")] = False,
     decisions: Decisions = None,
     whole: Annotated[bool, Option("--whole", help="Cut nothing out of a dataset's episodes.")] = False,
     salvage: Annotated[bool, Option("--salvage", help="Also take the sound pieces of excluded episodes.")] = False,

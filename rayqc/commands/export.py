@@ -45,7 +45,7 @@ def export(
     address: str | None = None,
     workers: int | None = None,
 ) -> Export:
-    """Writes one product of the lake. Episodes are kept if PASS or WARN (`strict`: PASS), unless `decisions` differ.
+    """Writes one product of the lake. Usable episodes are kept (`strict`: not WARN), unless `decisions` differ.
 
     A `dataset` has their flagged stretches cut out. The options from `whole` to `repair` apply only to it.
     """

@@ -1,7 +1,7 @@
 """Makes a judgement, or opens the saved one."""
 
 import logging
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
 from msgspec.structs import replace
@@ -33,7 +33,11 @@ SAVED_VIEWS = [
     "camera_mounts",
     "camera_arm_motion",
     "signal_contract",
+    "screening",
 ]
+
+MeasureMore = Callable[[Session], bool]
+"""Adds to the lake what a judgement shows to be lacking. If there was any, the lake is judged again."""
 
 _LOST_CONFIGURATION = """/*
 summary = "The configuration that the lake keeps for this dataset is no longer valid."
@@ -46,26 +50,32 @@ _log = logging.getLogger("rayqc")
 
 
 @contextmanager
-def judging(lake: Location, given: Mapping[str, Given], *, saves: bool) -> Iterator[tuple[Session, Judgement | None]]:
+def judging(
+    lake: Location, given: Mapping[str, Given], *, saves: bool, measure_more: MeasureMore | None = None
+) -> Iterator[tuple[Session, Judgement | None]]:
     """A session with the verdicts of the lake as it is now, and the judgement before it.
 
     The datasets in `given` take that configuration. All others keep their own.
     """
-    judgement_id, snapshot, previous = new_id(), Snapshot(lake), latest_judgement(lake)
-    givens = _of_each(snapshot, read_configurations(lake) | dict(given))
-    asked = {name: each for name, each in given.items() if name in givens}
-    configs = _configs(givens, asked)
-    is_current = previous is not None and _staleness(previous, snapshot, givens) is None
-    saved = _files_of(lake, previous) if previous and is_current else None
-    with Session(snapshot, configs, saved, givens.keys() - asked.keys()) as session:
-        if not is_current:
-            _warn_of_unused_settings(session, asked)
-        if saves:
-            files = {} if is_current else session.parquets(SAVED_VIEWS)
-            write_configurations(lake, asked)
-            if files:
-                save_judgement(lake, _judgement_of(session, judgement_id, givens), files)
-        yield session, previous
+    while True:
+        judgement_id, snapshot, previous = new_id(), Snapshot(lake), latest_judgement(lake)
+        givens = _of_each(snapshot, read_configurations(lake) | dict(given))
+        asked = {name: each for name, each in given.items() if name in givens}
+        configs = _configs(givens, asked)
+        is_current = previous is not None and _staleness(previous, snapshot, givens) is None
+        saved = _files_of(lake, previous) if previous and is_current else None
+        with Session(snapshot, configs, saved, givens.keys() - asked.keys()) as session:
+            if measure_more and measure_more(session):
+                continue
+            if not is_current:
+                _warn_of_unused_settings(session, asked)
+            if saves:
+                files = {} if is_current else session.parquets(SAVED_VIEWS)
+                write_configurations(lake, asked)
+                if files:
+                    save_judgement(lake, _judgement_of(session, judgement_id, givens), files)
+            yield session, previous
+            return
 
 
 @contextmanager

@@ -32,6 +32,7 @@ class Manifest(Struct):
     settings: dict[str, Any]
     started_at: str
     finished_at: str | None = None
+    is_quick: bool = False
     state: Literal["running", "complete", "incomplete", "stopped"] = "running"
     engine: str | None = None
     workers: int = 0
@@ -40,6 +41,8 @@ class Manifest(Struct):
     records_stored: int = 0
     records_failed: int = 0
     frames_decoded: int = 0
+    clips_picked: dict[str, int] = {}
+    """How many clips a quick audit decoded in full, by the reason."""
     model_calls: int = 0
     measuring_s: float = 0.0
     """From the start of the first batch to the end of the last, so without Ray's start-up."""

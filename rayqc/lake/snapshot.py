@@ -8,6 +8,8 @@ from rayqc.lake.catalog import StandIn, catalog_paths, read_catalog
 from rayqc.lake.parts import Footer, read_footers
 from rayqc.lake.store import dataset_of, generation_of, partition, table_of
 from rayqc.lake.tables import TABLES
+from rayqc.measure.screens.table import TABLE as SCREENS
+from rayqc.measure.screens.table import screened_clip
 from rayqc.storage.listing import FileInfo
 from rayqc.storage.location import Location
 
@@ -42,6 +44,10 @@ class Snapshot:
         waiting = {key for clip in self.stand_ins for key in clip.keys}
         self.missing_keys = set().union(*(catalog.keys for catalog in self.catalogs.values())) - waiting
         self.missing_keys.update(key for clip in self.stand_ins for key in clip.earlier_keys)
+        stored_screens = (footer.all_keys for path, footer in footers.items() if table_of(path) == SCREENS.name)
+        self.screens = {key for keys in stored_screens for key in keys if screened_clip(key) in self.missing_keys}
+        """No catalog lists these records. They count with their clips."""
+        self.missing_keys |= self.screens
         for path in sorted(footers, key=lambda path: _rank(path, footers[path]), reverse=True):
             footer = footers[path]
             keys = footer.all_keys
@@ -82,7 +88,7 @@ class Snapshot:
         """Equal for two snapshots that hold the same facts, however they are spread over parts."""
         paths = sorted(catalog.path for catalog in self.catalogs.values())
         gaps = sorted((columns, sorted(keys)) for columns, keys in self.gaps.items())
-        facts = (paths, sorted(self.missing_keys), self.failure_paths, self.stand_ins, gaps)
+        facts = (paths, sorted(self.missing_keys), self.failure_paths, self.stand_ins, gaps, sorted(self.screens))
         return blake2b(repr(facts).encode(), digest_size=12).hexdigest()
 
 

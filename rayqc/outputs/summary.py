@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from rayqc.config import Given
-from rayqc.judging.judgement import judging
+from rayqc.judging.judgement import MeasureMore, judging
 from rayqc.judging.relations import file_list, rows_of
 from rayqc.judging.session import Session
 from rayqc.lake.judgements import Judgement
@@ -20,7 +20,8 @@ from rayqc.outputs.groups import Group, check_grouping, groups_query
 from rayqc.outputs.terminal.contract import ContractRow, describe
 from rayqc.storage.location import Location
 
-STATUSES = ("PASS", "WARN", "UNKNOWN", "INCOMPLETE", "FAIL")
+STATUSES = ("PASS", "SCREENED", "WARN", "UNKNOWN", "INCOMPLETE", "FAIL")
+USABLE = ("PASS", "SCREENED", "WARN")
 FailOn = Literal["exclude", "review", "never"]
 
 
@@ -58,6 +59,17 @@ class Skipped(Struct):
     episodes: int
 
 
+class Screening(Struct):
+    frames: int
+    decoded_frames: int
+    screened_clips: int
+    tested_clips: int
+    """Those that gave no cue of a fault, and were decoded all the same."""
+    missed_clips: int
+    """Those of them that have one."""
+    blind_cameras: list[str]
+
+
 class DatasetSummary(Struct):
     dataset: str
     source: str
@@ -67,13 +79,15 @@ class DatasetSummary(Struct):
     """The contract in a line."""
     statuses: dict[str, int]
     usable_hours: float
-    """Of PASS and WARN episodes."""
+    """Of PASS, SCREENED and WARN episodes."""
     total_hours: float
     unselected_episodes: int
     verdicts: list[Verdict]
     causes: list[Cause]
     not_checked: list[Skipped]
     groups: list[Group] = []
+    screening: Screening | None = None
+    """None without video."""
 
 
 class Change(Struct):
@@ -120,11 +134,12 @@ def judge_lake(
     *,
     saves: bool = True,
     by: str | None = None,
+    measure_more: MeasureMore | None = None,
 ) -> Audit:
     """Judges the datasets in `givens` with that configuration, and the others with their own."""
 
     def attempt() -> Audit:
-        with judging(lake, givens, saves=saves) as (session, previous):
+        with judging(lake, givens, saves=saves, measure_more=measure_more) as (session, previous):
             return summarise(session, chosen, previous, by)
 
     audit = reading_again(attempt)
@@ -142,7 +157,7 @@ def summarise(
     session: Session, chosen: Mapping[str, set[int] | None], previous: Judgement | None, by: str | None = None
 ) -> Audit:
     """`chosen` maps each dataset to the episodes asked about; None stands for all."""
-    session.make(["datasets", "coverage", "signal_contract"])
+    session.make(["datasets", "coverage", "signal_contract", "screening"])
     rows = [_Chosen(name, None if episodes is None else sorted(episodes)) for name, episodes in chosen.items()]
     session.rows(f"create or replace table chosen as {rows_of(_Chosen, rows)}")
     session.rows("""
@@ -155,6 +170,7 @@ def summarise(
     causes = _by_dataset(session, Cause, _CAUSES)
     skipped = _by_dataset(session, Skipped, _SKIPPED)
     contracts = _by_dataset(session, ContractRow, "select * from signal_contract")
+    screenings = _by_dataset(session, Screening, "from screening")
     if by:
         check_grouping(by, (row["name"] for row in session.rows("select distinct name from episode_fields")))
     groups = _by_dataset(session, Group, groups_query(by)) if by else {}
@@ -169,13 +185,14 @@ def summarise(
             loader_note=row["loader_note"],
             signals=describe(contracts[name]),
             statuses={status: counts[status] for status in STATUSES},
-            usable_hours=sum(v.duration_s for v in verdicts[name] if v.status in ("PASS", "WARN")) / 3600,
+            usable_hours=sum(v.duration_s for v in verdicts[name] if v.status in USABLE) / 3600,
             total_hours=sum(verdict.duration_s for verdict in verdicts[name]) / 3600,
             unselected_episodes=row["episodes"] - len(verdicts[name]),
             verdicts=verdicts[name],
             causes=causes[name],
             not_checked=skipped[name],
             groups=groups.get(name, []),
+            screening=next(iter(screenings[name]), None),
         )
         audit.datasets.append(summary)
     if previous:

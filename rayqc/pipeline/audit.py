@@ -1,8 +1,8 @@
 """Takes datasets from their metadata to a lake that holds their measurements."""
 
 import logging
-from collections.abc import Mapping, Sequence
-from contextlib import nullcontext, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
@@ -25,14 +25,19 @@ from rayqc.lake.sources import identified, write_known_files
 from rayqc.lake.store import partition, reading_again
 from rayqc.lake.tables import TABLES
 from rayqc.lake.tidy import tidy
+from rayqc.measure.frames.table import FrameRecord
+from rayqc.measure.screens.table import TABLE as SCREENS
+from rayqc.measure.screens.table import plan_screens
 from rayqc.measure.table import Record
 from rayqc.pipeline.asking import ask_models
 from rayqc.pipeline.cataloguing import catalog
-from rayqc.pipeline.plan import group_records
+from rayqc.pipeline.plan import Batch, group_records
 from rayqc.pipeline.run import Execution, run_records, unstored
 from rayqc.pipeline.selection import Selection
 from rayqc.storage.location import Location
 from rayqc.storage.retries import in_rounds
+
+_LONG_JOB_CORE_SECONDS = 120
 
 
 def read_sources(
@@ -64,6 +69,15 @@ def read_sources(
 class Plan(NamedTuple):
     subject: SubjectWithExtras
     records: list[Record]
+
+    @property
+    def name(self) -> str:
+        return self.subject.source.dataset.name
+
+    def selected(self, selection: Selection, config: Config) -> list[Record]:
+        source = self.subject.source
+        ignored = [camera.key for camera in source.dataset.cameras if config.ignores(self.name, camera.key)]
+        return selection.records_of(source, self.records, ignored)
 
 
 def plan_datasets(sources: Sequence[Source], configs: Configs) -> list[Plan]:
@@ -98,18 +112,32 @@ def _plan(source: Source, config: Config, with_general: bool) -> Plan:
 def measure_datasets(
     lake: Location, plans: list[Plan], configs: Configs, selection: Selection, execution: Execution, manifest: Manifest
 ) -> list[str]:
-    """Catalogs each dataset, and runs the selected work that the lake lacks. Returns what was left undone."""
-    write_manifest(lake, manifest)
-    try:
+    """Catalogs each dataset, and runs the selected work that the lake lacks. Names those removed meanwhile."""
+    with recording(lake, manifest):
         write_configurations(lake, {name: configs[name].given for name in manifest.sources})
         changed_paths = _measure(lake, plans, configs, selection, execution, manifest)
         removed = changed_paths.keys() - catalog_paths(lake).keys()
-        for name, paths in changed_paths.items():
-            if name in removed:
-                remove_dataset(lake, name)
-            else:
-                tidy(lake, name, paths)
-        manifest.state = "incomplete" if manifest.records_failed or removed else "complete"
+        for plan in plans:
+            if plan.name in removed:
+                remove_dataset(lake, plan.name)
+                manifest.state = "incomplete"
+                continue
+            if not manifest.is_quick:
+                _drop_spent_screens(lake, plan, configs[plan.name])
+            tidy(lake, plan.name, changed_paths[plan.name])
+    return [
+        f"{name} was removed from the lake during this check, so nothing of it is kept." for name in sorted(removed)
+    ]
+
+
+@contextmanager
+def recording(lake: Location, manifest: Manifest) -> Iterator[None]:
+    """Keeps the manifest in the lake true, however the block ends."""
+    manifest.state = "running"
+    write_manifest(lake, manifest)
+    try:
+        yield
+        manifest.state = "complete" if manifest.state == "running" and not manifest.records_failed else "incomplete"
     except BaseException:
         manifest.state = "stopped"
         raise
@@ -118,10 +146,6 @@ def measure_datasets(
         # On a full disk, the error that stopped the run is the one to show.
         with suppress(StorageError) if manifest.state == "stopped" else nullcontext():
             write_manifest(lake, manifest)
-    errors = [
-        f"{name} was removed from the lake during this check, so nothing of it is kept." for name in sorted(removed)
-    ]
-    return errors + _failures(lake, manifest)
 
 
 def now() -> str:
@@ -133,13 +157,15 @@ def _measure(
 ) -> dict[str, set[str]]:
     """Returns each dataset's files that have changed since its last check."""
     work, changed_paths = [], {}
-    for subject, records in plans:
-        source, name = subject.source, subject.source.dataset.name
+    for plan in plans:
+        (subject, records), source, name = plan, plan.subject.source, plan.name
         write_known_files(lake, source)
         changed_paths[name], renewals = catalog(lake, subject, configs[name].measuring_hash(name), records)
-        ignored = [camera.key for camera in source.dataset.cameras if configs[name].ignores(name, camera.key)]
-        wanted = {record.key for record in selection.records_of(source, records, ignored)}
+        wanted = {record.key for record in plan.selected(selection, configs[name])}
         selected = [r for r in records if r.key in wanted or (r.key in renewals and not selection.shard)]
+        if manifest.is_quick:
+            screens = plan_screens(_undecoded(lake, source, selected))
+            selected = [record for record in selected if not isinstance(record, FrameRecord)] + list(screens)
         rows_root = _rows_root(lake, source)
         undone = unstored(lake, group_records(source, selected, rows_root))
         for group in undone:
@@ -149,6 +175,8 @@ def _measure(
         manifest.records_reused += len(selected) - sum(len(group.records) for group in undone)
         work += undone
     if measuring := [group for group in work if not TABLES[group.records[0].table].is_paid_for]:
+        if not manifest.is_quick:
+            _mention_quick(measuring, execution)
         run_records(execution, lake, measuring, manifest)
     # Episodes are split by their signals, which are in the lake only now.
     for group in (group for group in work if TABLES[group.records[0].table].is_paid_for):
@@ -158,7 +186,25 @@ def _measure(
     return changed_paths
 
 
-def _failures(lake: Location, manifest: Manifest) -> list[str]:
+def _undecoded(lake: Location, source: Source, records: list[Record]) -> list[FrameRecord]:
+    groups = group_records(source, (record for record in records if isinstance(record, FrameRecord)), source.root)
+    return [record for group in unstored(lake, groups) for record in group.records if isinstance(record, FrameRecord)]
+
+
+def _drop_spent_screens(lake: Location, plan: Plan, config: Config) -> None:
+    """A lake that a quick audit began ends as one that a full audit made."""
+    folder = partition(SCREENS.name, dataset=plan.name)
+    if lake.list_files(folder) and not _undecoded(lake, plan.subject.source, plan.selected(Selection(), config)):
+        lake.delete_folder(folder)
+
+
+def _mention_quick(work: list[Batch], execution: Execution) -> None:
+    decoding_s = sum(group.cost_s for group in work if isinstance(group.records[0], FrameRecord))
+    if execution.shows_progress and decoding_s > _LONG_JOB_CORE_SECONDS:
+        logging.getLogger("rayqc").warning("This decodes every frame. For a first look, --quick is often far faster.")
+
+
+def describe_failures(lake: Location, manifest: Manifest) -> list[str]:
     if not manifest.records_failed:
         return []
     count = f"{manifest.records_failed:,} records were not measured."

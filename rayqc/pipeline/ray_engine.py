@@ -59,7 +59,7 @@ class RayEngine:
         try:
             for block in results.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
                 for outcome in from_table(Outcome, block):
-                    progress.advance(outcome.frames)
+                    progress.advance(round(outcome.progress))
                     yield outcome
         except ray.exceptions.ObjectLostError:
             return

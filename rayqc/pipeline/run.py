@@ -18,7 +18,7 @@ from rayqc.pipeline.plan import Batch, split_batches, split_by_file
 from rayqc.pipeline.progress import Progress
 from rayqc.pipeline.ray_engine import ray_engine
 from rayqc.pipeline.ray_session import is_in_ray_job
-from rayqc.pipeline.threads import ThreadEngine
+from rayqc.pipeline.threads import ThreadEngine, usable_cores
 from rayqc.pipeline.worker import Outcome
 from rayqc.storage.location import Location
 from rayqc.storage.retries import in_rounds
@@ -26,7 +26,9 @@ from rayqc.storage.retries import in_rounds
 EngineName = Literal["auto", "ray", "local"]
 
 # Starting Ray and its actors takes about ten seconds, which a smaller job never wins back.
-_RAY_FROM_CORE_SECONDS = 120
+_RAY_FROM_SECONDS = 60
+# Up to about this many, threads are faster: they hold the GIL for a small share of each frame.
+_MOST_THREADS = 16
 
 
 class FatalError(RayqcError):
@@ -53,7 +55,8 @@ class Execution(Struct):
 def start_engine(
     execution: Execution, lake: Location, expected: Expectations, groups: list[Batch]
 ) -> AbstractContextManager[Engine]:
-    is_small = sum(group.cost_s for group in groups) < _RAY_FROM_CORE_SECONDS
+    workers = min(execution.workers or usable_cores(), usable_cores())
+    is_small = workers <= _MOST_THREADS or sum(group.cost_s for group in groups) / workers < _RAY_FROM_SECONDS
     if execution.engine == "local" or (execution.engine == "auto" and execution.address is None and is_small):
         return nullcontext(ThreadEngine(lake, execution.workers))
     return ray_engine(lake, expected, execution.address, execution.workers, execution.stall_timeout_s)
@@ -132,15 +135,15 @@ def run_records(execution: Execution, lake: Location, groups: list[Batch], manif
         _add_up(run.outcomes, manifest)
     causes = {record.key: run.cause_of(record) for group in run.undone for record in group.records}
     record_failures(lake, run.undone, causes, run.tracebacks, manifest)
-    manifest.records_stored = len(records) - manifest.records_failed
+    manifest.records_stored += len(records) - len(causes)
 
 
 def _add_up(outcomes: list[Outcome], manifest: Manifest) -> None:
     if outcomes:
-        manifest.frames_decoded = sum(outcome.frames for outcome in outcomes)
-        manifest.worker_s = sum(outcome.ended_at - outcome.started_at for outcome in outcomes)
-        manifest.workers = len({outcome.worker for outcome in outcomes})
-        manifest.measuring_s = max(each.ended_at for each in outcomes) - min(each.started_at for each in outcomes)
+        manifest.frames_decoded += sum(outcome.frames for outcome in outcomes)
+        manifest.worker_s += sum(outcome.ended_at - outcome.started_at for outcome in outcomes)
+        manifest.workers = max(manifest.workers, len({outcome.worker for outcome in outcomes}))
+        manifest.measuring_s += max(each.ended_at for each in outcomes) - min(each.started_at for each in outcomes)
 
 
 def record_failures(

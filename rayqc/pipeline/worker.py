@@ -34,6 +34,8 @@ class Outcome(Struct):
     started_at: float = 0.0
     ended_at: float = 0.0
     frames: int = 0
+    progress: float = 0
+    """The frames that its records stand for, decoded or screened."""
     failures: dict[int, str] = {}
     """Why records were not done, by key."""
     tracebacks: dict[int, str] = {}
@@ -95,6 +97,7 @@ class Worker:
                     rows, damage = self._measure(batch.root, record)
                     tables.append(rows)
                     outcome.frames += len(rows) if record.stream else 0
+                    outcome.progress += record.frames
                 except BadFileError as error:
                     damage = str(error)
                 except StopError, BudgetError:

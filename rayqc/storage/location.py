@@ -113,7 +113,8 @@ class Location:
                 raw = Path(self.path(relative)).open("rb", buffering=0)  # noqa: SIM115
             else:
                 raw = self.filesystem.open(self.path(relative), "rb", cache_type="none")
-        return FileReader(raw, f"{self.url}/{relative}", size, reads_ahead=not self.is_local)
+        is_on_hub = self.url.startswith("hf://")
+        return FileReader(raw, f"{self.url}/{relative}", size, reads_ahead=not self.is_local, is_rationed=is_on_hub)
 
     def read(self, relative: str) -> bytes:
         with self._reaching(relative):

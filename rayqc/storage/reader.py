@@ -21,11 +21,14 @@ def describe_failure(url: str, error: BaseException) -> str:
 
 
 class FileReader(io.RawIOBase):
-    def __init__(self, raw: IO[bytes], url: str, size: int, *, reads_ahead: bool) -> None:
+    def __init__(self, raw: IO[bytes], url: str, size: int, *, reads_ahead: bool, is_rationed: bool = False) -> None:
+        """`is_rationed`: the store counts requests, so that it is better to read a gap than to skip it."""
         self.url = url
         self.size = size
         self._raw = raw
         self._reads_ahead = reads_ahead
+        self._is_rationed = is_rationed
+        self._ends_at_block = False
         self._failure: StorageError | None = None
         self._position = 0
         self._block = b""
@@ -50,18 +53,26 @@ class FileReader(io.RawIOBase):
         offset = self._position - self._block_start
         content = self._block[offset : end - self._block_start] if offset >= 0 and end > self._position else b""
         start = self._position + len(content)
-        if start < end:
-            self._fetch(start, end - start)
+        if start < end and not (content and self._ends_at_block):
+            self._fetch(start, self._with_read_ahead(start, end - start))
             content += self._block[: end - start]
         self._position += len(content)
         return content
 
-    def _fetch(self, start: int, size: int) -> None:
-        self.raise_any_failure()
+    def expect(self, start: int, end: int) -> None:
+        """Fetches a range in one request. A read then stops at its end, since FFmpeg asks for more than it needs."""
+        if not self._block_start <= start <= end <= self._block_start + len(self._block):
+            self._fetch(start, max(end - start, _LARGEST_FETCH if self._is_rationed else 0))
+        self._ends_at_block = True
+
+    def _with_read_ahead(self, start: int, size: int) -> int:
         if start != self._block_start + len(self._block):
             self._bytes_in_sequence = 0
-        if self._reads_ahead:
-            size = max(size, _SMALLEST_FETCH, min(self._bytes_in_sequence // _READ_AHEAD_SHARE, _LARGEST_FETCH))
+        ahead = max(_SMALLEST_FETCH, min(self._bytes_in_sequence // _READ_AHEAD_SHARE, _LARGEST_FETCH))
+        return max(size, ahead) if self._reads_ahead else size
+
+    def _fetch(self, start: int, size: int) -> None:
+        self.raise_any_failure()
         size = min(size, self.size - start)
         try:
             self._raw.seek(start)
@@ -71,7 +82,7 @@ class FileReader(io.RawIOBase):
         except Exception as error:
             self._failure = StorageError(describe_failure(self.url, error))
             raise self._failure from error
-        self._block, self._block_start = block, start
+        self._block, self._block_start, self._ends_at_block = block, start, False
         self._bytes_in_sequence += size
 
     def raise_any_failure(self) -> None:

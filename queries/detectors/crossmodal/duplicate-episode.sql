@@ -3,7 +3,8 @@ summary = "The same trajectory or footage is there twice."
 explanation = """
 Each episode keeps a few marks: hashes of its rows in motion, and of where its picture changes most, which re-
 encoding leaves alone. A copy shares marks at one offset and from end to end, even when trimmed. Another take shares none,
-or if both are scripted, only those of a part. Episodes meet only through a shared mark, so no pairs are compared.
+or if both are scripted, only those of a part. Episodes meet only through a shared mark, so no pairs are compared. A quick
+audit has packet sizes for footage, which show a copy only if it was not encoded again.
 
 Within a dataset, the copy with the best verdict is kept, or of equal ones the lowest episode index, and the
 others are excluded. Across datasets it is a note, as an export beside its source gives.
@@ -24,6 +25,8 @@ with marks as (
     select dataset, episode_index, 'footage', camera, mark >> 25, mark % (1 << 25)
     from (select clip_id, unnest(marks) as mark from footage_marks)
     join clips using (clip_id)
+    union all
+    select dataset, episode_index, 'encoded footage', camera, unnest(marks, max_depth := 2) from packet_marks join clips using (clip_id)
 ),
 
 holders as (

@@ -19,7 +19,7 @@ with short as (
         least(clips.length, episode_rows.rows) as length
     from clips
     left join episode_rows using (dataset, episode_index)
-    where clips.state in ('measured', 'unmeasured')
+    where clips.state in ('measured', 'screened', 'unmeasured')
         and (frames < least(clips.length, episode_rows.rows) or (frames = 0 and clips.length is null))
 ),
 

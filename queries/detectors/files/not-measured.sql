@@ -3,7 +3,8 @@ summary = "Part of an episode has not been measured."
 explanation = """
 The run left it out (--no-video, --episodes, --cameras, a shard that has not run), was stopped, or met a
 network or worker failure. Nothing is known against the data, and nothing for it. A clip that was measured only
-with other [measure] settings keeps the findings from those, and cannot pass until it is measured again.
+with other [measure] settings keeps the findings from those, and cannot pass until it is measured again. Nor can one
+that a quick audit suspects and has not decoded.
 """
 remedy = """
 Run `rayqc check` on all of the dataset; it measures only what is missing. To leave a camera out for good, set
@@ -19,9 +20,14 @@ with gaps as (
     from clips
     where state = 'unmeasured' or (state = 'measured' and is_outdated)
     union all
+    select dataset, episode_index, camera, path, 'suspect', failure, format('{} is suspect ({}), and has not been decoded', path, reason)
+    from clips
+    join suspect_clips using (clip_id)
+    where state = 'screened'
+    union all
     select dataset, episode_index, camera, path, 'video', failure, 'the index of ' || path || ' has not been read'
     from clips
-    where state = 'measured' and codec is null and not is_embedded and not is_outdated
+    where state in ('measured', 'screened') and codec is null and not is_embedded and not is_outdated
     union all
     select dataset, episode_index, null, path, 'data', failure, 'the file with its rows has not been read'
     from episode_rows

@@ -21,24 +21,10 @@ min_edge_strength = { default = 30, help = "Gray levels that the strongest edge 
 min_duration_s = { default = 0.4, help = "Shortest fault." }
 max_gap_s = { default = 0.2, reference = 0, help = "Faults this close are one." }
 */
-with norms as (
-    select
-        clip_id, fps, usual_sharpness,
-        blur.max_share(dataset, camera) * usual_sharpness as soft,
-        blur.max_stepped_share(dataset, camera) * usual_sharpness as less_sharp,
-        if(
-            is_fixed is not false or (mean_sharpness <= soft and best_sharpness <= less_sharp) or best_sharpness <= blur.max_sharpness(dataset, camera),
-            greatest(soft, blur.max_sharpness(dataset, camera)),
-            blur.max_moving_share(dataset, camera) * usual_sharpness
-        ) as soft_below,
-        blur.max_share(dataset, camera) * usual_detail as plain_below
-    from clip_pictures
-),
-
-stepped as (
+with stepped as (
     select clip_id, frame_index
     from between_steps(focus_steps)
-    join norms using (clip_id)
+    join focus_norms using (clip_id)
     join picture_frames using (clip_id)
     where size_in + size_out > 0 and frame_index >= start_frame and frame_index < end_frame and end_frame - start_frame >= 2 * blur.min_duration_s(dataset, camera) * fps
     qualify max(edge_sharpness) over (partition by clip_id, start_frame) < less_sharp
@@ -47,7 +33,7 @@ stepped as (
 flagged as (
     select *, null::varchar as variant, edge_sharpness as value
     from picture_frames
-    join norms using (clip_id)
+    join focus_norms using (clip_id)
     left join stepped using (clip_id, frame_index)
     where (lap_var <= blur.max_lap_var(dataset, camera) and blur.max_lap_var(dataset, camera) > 0) or stepped.clip_id is not null
         -- A picture without an edge has no sharpness to judge.
@@ -61,4 +47,4 @@ select
     'medium' as severity,
     format('Blurred for {:.1f} s, with edge_sharpness {:.2f}; the camera''s norm is {:.2f}.', duration_s, mean_value, coalesce(usual_sharpness, 0)) as message
 from intervals(flagged, blur.min_duration_s(dataset, camera), blur.max_gap_s(dataset, camera))
-join norms using (clip_id)
+join focus_norms using (clip_id)

@@ -24,18 +24,10 @@ with steps as (
     select clip_id, frame_index, unnest(['dark', 'bright']) as variant, unnest([-gain, gain]) as size from light_steps where is_large
 ),
 
-norms as (
-    select
-        *,
-        greatest(exposure.max_peak_gray(dataset, camera), exposure.max_peak_share(dataset, camera) * usual_peak_gray) as dark_up_to,
-        exposure.min_extra_bright_ratio(dataset, camera) + usual_bright_ratio as bright_from
-    from clip_pictures
-),
-
 watched as (
     select clip_id, variant, start_frame, end_frame from between_steps(steps)
     union all
-    select clip_id, unnest(['dark', 'bright']), 0, 1 << 30 from norms where is_fixed is not false or best_peak_gray <= dark_up_to
+    select clip_id, unnest(['dark', 'bright']), 0, 1 << 30 from light_norms where applies_throughout
 ),
 
 graded as not materialized (
@@ -53,7 +45,7 @@ flagged as (
     union all
     select distinct clip_id, variant, frame_index, timestamp_ns, frame_end_ns, mean_gray
     from graded
-    join (from watched join norms using (clip_id)) using (clip_id)
+    join (from watched join light_norms using (clip_id)) using (clip_id)
     where plain_variant is null and frame_index >= start_frame and frame_index < end_frame
         and if(variant = 'dark', peak_gray <= dark_up_to, bright_ratio >= bright_from)
 )

@@ -2,13 +2,13 @@
 -- Key: clip_id. Missing, veiled and frozen frames are left out, and so is the leap after a stall.
 --
 -- Change is taken over two frames, which evens out repeated pictures and keyframes, and by its square root, because it
--- grows ever more slowly with speed.
+-- grows ever more slowly with speed. In a screened clip of a camera that moves, packet sizes stand in, with no shift.
 create view picture_series as
 with sampled as (
-    select clips.dataset, clips.episode_index, camera, clip_id, sampled_rows
+    select clips.dataset, clips.episode_index, camera, clip_id, state, sampled_rows
     from (select dataset, episode_index, sampled_rows from episode_signals where len(arms) > 0 and dataset in (from motion_datasets))
     join clips using (dataset, episode_index)
-    where state = 'measured' and not is_depth and len(sampled_rows) >= camera_arm_motion.min_frames(dataset)
+    where state in ('measured', 'screened') and not is_depth and len(sampled_rows) >= camera_arm_motion.min_frames(dataset)
 ),
 
 stretches as (
@@ -17,6 +17,7 @@ stretches as (
         unnest(list_filter(sampled_rows, lambda row, place: place = 1 or sampled_rows[place - 1] <> row - 1)) as first_row,
         unnest(list_filter(sampled_rows, lambda row, place: sampled_rows[place + 1] is distinct from row + 1)) as last_row
     from sampled
+    where state = 'measured'
 ),
 
 spoilt as (
@@ -40,6 +41,17 @@ usable as (
         on frame.clip_id = veiled.clip_id and frame.frame_index = veiled.frame_index
     where block_mad_two_back is not null
     group by frame.clip_id
+    union all
+    select
+        clip_id,
+        list_filter(sampled_rows, lambda row: row between 1 and len(packet_motion) - 1) as rows,
+        [sqrt(packet_motion[row] + packet_motion[row + 1])::float for row in rows],
+        [0::float for row in rows] as no_shift,
+        no_shift,
+        0
+    from sampled
+    join clip_packets using (clip_id)
+    semi join (from clip_pictures where state = 'screened' and is_fixed is not true) using (clip_id)
 ),
 
 placed as (

@@ -1,4 +1,4 @@
--- One row per measured colour clip: its pictures in sum, beside its camera's norms. Key: clip_id.
+-- One row per measured or screened colour clip: its pictures in sum, beside its camera's norms. Key: clip_id.
 -- Faults only ever lower light and sharpness, so those norms come from the best frames of the best clips.
 /*
 [settings]
@@ -28,13 +28,13 @@ with sums as (
             *,
             block_change >= clip_pictures.min_clear_change(dataset, camera) as is_clear,
             if(edge_strength >= blur.min_edge_strength(dataset, camera), edge_sharpness, null) as sharpness
-        from picture_frames
+        from seen_frames
     )
     group by clip_id
 )
 
 select
-    dataset, episode_index, camera, path, fps, sums.*,
+    dataset, episode_index, camera, path, fps, state, sums.* replace (if(state = 'screened', indexed_frames, sums.frames) as frames),
     median(clip_bright_ratio) over of_camera as usual_bright_ratio,
     quantile_cont(best_peak_gray, 0.9) over of_camera as usual_peak_gray,
     -- Format 1 measured no tint, and sharpness on another scale.
@@ -43,5 +43,5 @@ select
     median(moved_share) over of_camera <= clip_pictures.max_fixed_share(dataset, camera) as is_fixed
 from sums
 join clips using (clip_id)
-where state = 'measured' and not is_depth
+where state in ('measured', 'screened') and not is_depth
 window of_camera as (partition by dataset, camera)

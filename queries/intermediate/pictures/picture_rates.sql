@@ -17,7 +17,7 @@ with gaps as (
     from picture_frames
     semi join (
         from clip_pictures
-        where clear_changes >= picture_rates.min_changes(dataset, camera) and repeat_share >= picture_rates.min_repeat_share(dataset, camera)
+        where state = 'measured' and clear_changes >= picture_rates.min_changes(dataset, camera) and repeat_share >= picture_rates.min_repeat_share(dataset, camera)
     ) using (clip_id)
     where block_change >= clip_pictures.min_clear_change(dataset, camera)
     group by clip_id, dataset, camera

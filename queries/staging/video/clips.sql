@@ -1,5 +1,5 @@
 -- One row per episode and selected camera: its file facts and time facts. Key: dataset, episode_index, camera.
--- `state` is absent, unreadable, unmeasured or measured. `indexed_frames` comes from the container,
+-- `state` is absent, unreadable, unmeasured, screened or measured. `indexed_frames` comes from the container,
 -- `decoded_frames` from decoding, and `covered_rows` counts the rows that have a frame.
 create table clips as
 with decoded as (
@@ -35,6 +35,7 @@ select
         when video_files.error is not null then 'unreadable'
         when clips.is_embedded and clips.decode_error is not null and decoded.frames is null then 'unreadable'
         when clips.is_decoded then 'measured'
+        when screened.clip_id is not null and not clips.is_depth then 'screened'
         else 'unmeasured'
     end as state,
     coalesce(video_files.error, clips.decode_error) as error,
@@ -67,4 +68,5 @@ from declared_clips as clips
 left join video_files using (dataset, path)
 left join times using (clip_id)
 left join decoded using (clip_id)
+left join (select clip_id from clip_packets) as screened using (clip_id)
 order by clips.dataset, clips.episode_index, clips.camera

@@ -6,6 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, dropwhile, islice
+from operator import attrgetter
 from typing import NamedTuple
 
 import av
@@ -31,10 +32,15 @@ class Timeline(NamedTuple):
     """How many of them the file is long enough to hold."""
     step: float
     """The usual distance between frames, in ticks."""
+    packets: NDArray[np.int64] | None = None
+    """Each frame's first byte and size, if an index gives them. They are in decoding order."""
 
     def keyframe_before(self, position: int) -> int:
         place = bisect_right(self.keyframes, position)
         return self.keyframes[place - 1] if place else 0
+
+    def keyframes_in(self, start: int, end: int) -> list[int]:
+        return self.keyframes[bisect_left(self.keyframes, start) : bisect_left(self.keyframes, end)]
 
 
 def check_picture_size(width: int, height: int) -> None:
@@ -81,34 +87,36 @@ class Video:
 
     @cached_property
     def timeline(self) -> Timeline:
-        pts, is_keyframe, stored_frames = self._read_index() or self._scan_packets()
+        pts, is_keyframe, packets = self._read_index() or (*self._scan_packets(), None)
+        stored_frames = len(pts) if packets is None else int((packets.sum(1) <= self.file.size).sum())
         order = np.argsort(pts, kind="stable")
         pts = pts[order]
         steps = np.diff(pts)
         steps = steps[steps > 0]
         rate = self.stream.guessed_rate or 30
         step = float(np.median(steps)) if len(steps) else float(1 / (rate * self.time_base))
-        return Timeline(pts, np.flatnonzero(is_keyframe[order]).tolist(), stored_frames, step)
+        return Timeline(pts, np.flatnonzero(is_keyframe[order]).tolist(), stored_frames, step, packets)
 
-    def _read_index(self) -> tuple[NDArray[np.int64], NDArray[np.bool_], int] | None:
+    def _read_index(self) -> tuple[NDArray[np.int64], NDArray[np.bool_], NDArray[np.int64]] | None:
         """An MP4's index gives every frame without reading the file, but in decoding order and time."""
         entries = self.stream.index_entries
         if "mp4" not in self.container.format.name or not 0 < len(entries) == self.stream.frames:
             return None
-        columns = chain.from_iterable((entry.timestamp, entry.flags, entry.pos + entry.size) for entry in entries)
-        dts, flags, ends = np.fromiter(columns, np.int64).reshape(-1, 3).T
+        columns = chain.from_iterable(map(attrgetter("timestamp", "flags", "pos", "size"), entries))
+        index = np.fromiter(columns, np.int64).reshape(-1, 4)
+        dts, flags, packets = index[:, 0], index[:, 1], index[:, 2:]
         steps = np.diff(dts)
         is_reordered = self.stream.cctx.has_b_frames or dts[0] != self.stream.start_time
         is_even = len(steps) > 0 and (steps == steps[0]).all() and self.stream.duration == len(dts) * steps[0]
         has_discarded_frames = (flags > 1).any()
         if has_discarded_frames or (is_reordered and not is_even):
             return None
-        return dts - dts[0] + (self.stream.start_time or 0), flags == 1, int((ends <= self.file.size).sum())
+        return dts - dts[0] + (self.stream.start_time or 0), flags == 1, packets
 
-    def _scan_packets(self) -> tuple[NDArray[np.int64], NDArray[np.bool_], int]:
+    def _scan_packets(self) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
         shown = ((_time_of(packet), packet.is_keyframe) for packet in self._packets() if not packet.is_discard)
         pts, is_keyframe = np.fromiter(chain.from_iterable(shown), np.int64).reshape(-1, 2).T
-        return pts, is_keyframe.astype(bool), len(pts)
+        return pts, is_keyframe.astype(bool)
 
     def _packets(self) -> Iterator[av.Packet]:
         self._is_at_start = False

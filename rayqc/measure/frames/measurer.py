@@ -1,6 +1,7 @@
 """Decodes and measures the frames of a record."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +10,7 @@ from rayqc.datasets.video.clips import open_pictures, window_of
 from rayqc.datasets.video.decoding import Timeline
 from rayqc.datasets.video.window import Window
 from rayqc.measure import segments
-from rayqc.measure.frames.meter import HISTORY, FrameMeter
+from rayqc.measure.frames.meter import HISTORY, FrameMeter, shared_meter
 from rayqc.measure.frames.signature import Signature
 from rayqc.measure.frames.table import MEASURED_COLUMNS, FrameRecord, FrameRow
 from rayqc.measure.settings import Levels
@@ -26,9 +27,7 @@ class FrameMeasurer:
 
     def __init__(self, file: FileReader, record: FrameRecord, meters: dict[Levels, FrameMeter]) -> None:
         self._pictures = open_pictures(file, record.clip)
-        if record.levels not in meters:
-            meters[record.levels] = FrameMeter(record.levels)
-        self._meter = meters[record.levels]
+        self._meter = shared_meter(meters, record.levels)
         self._window: tuple[int, Window] | None = None
         self._measured_until: tuple[int, int] | None = None
         self._last_position = -2
@@ -72,9 +71,9 @@ class FrameMeasurer:
         in_window = np.flatnonzero(is_measured) + (lead_in - window.first)
         damage = self._pictures.damage
         first_damaged = min((position for position in damage if start <= position < end), default=None)
-        return _table(
-            record, window, in_window, values[1:][is_measured], values[:-1][is_measured], signature
-        ), None if first_damaged is None else damage[first_damaged]
+        columns = frame_columns(record, window, in_window, values[1:][is_measured], values[:-1][is_measured], signature)
+        rows = segments.table(arrow_schema(FrameRow), len(in_window), columns)
+        return rows, None if first_damaged is None else damage[first_damaged]
 
     def _window_of(self, record: FrameRecord) -> Window:
         if self._window is None or self._window[0] != record.clip_id:
@@ -91,14 +90,14 @@ def _cut(timeline: Timeline, window: Window, share: float) -> int:
     return min(keyframe + HISTORY, end) if keyframe > window.first else window.first
 
 
-def _table(
+def frame_columns(
     record: FrameRecord,
     window: Window,
     in_window: np.ndarray,
     values: np.ndarray,
     values_before: np.ndarray,
     signature: Signature,
-) -> pa.Table:
+) -> dict[str, Any]:
     frame_index = window.frame_index[in_window]
     length = record.clip.length
     columns = {
@@ -118,4 +117,4 @@ def _table(
             "lap_var_ratio": (now["lap_var"] + _LEAST_DETAIL) / (before["lap_var"] + _LEAST_DETAIL),
         }
     steps = {name: np.ma.masked_array(column, np.isnan(now["mad"])) for name, column in steps.items()}
-    return segments.table(arrow_schema(FrameRow), len(values), columns | now | steps | signature.columns(len(values)))
+    return columns | now | steps | signature.columns(len(values))

@@ -65,3 +65,10 @@ class FrameMeter:
         if seen < HISTORY:
             out[_UNDEFINED[seen]] = np.nan
         self._frames_in_sequence = seen + 1
+
+
+def shared_meter(meters: dict[Levels, FrameMeter], levels: Levels) -> FrameMeter:
+    """A worker keeps its buffers from file to file."""
+    if levels not in meters:
+        meters[levels] = FrameMeter(levels)
+    return meters[levels]

@@ -56,7 +56,7 @@ def select_episodes(session: Session, decisions: Path | None, *, strict: bool = 
         select
             verdicts.* replace (coalesce(decision, recommendation) as recommendation),
             decision,
-            coalesce(decision = 'keep', status = 'PASS' or (status = 'WARN' and not ?)) as is_kept
+            coalesce(decision = 'keep', status in ('PASS', 'SCREENED') or (status = 'WARN' and not ?)) as is_kept
         from verdicts
         left join decided using (dataset, episode_index)
         order by dataset, episode_index

@@ -81,6 +81,8 @@ def _detector(clip: dict[str, Any], thresholds: dict[str, Any], found: dict[str,
     if found is None:
         is_checked = total and thresholds["enabled"] and not clip["is_depth"]
         status, detail = ("PASS", None) if is_checked else ("UNKNOWN", "Not checked.")
+        if clip["state"] == "screened" and thresholds["enabled"]:
+            status, detail = "SCREENED", "Not every frame is decoded."
         found = {"status": status, "severity": None, "detail": detail, "bad_frames": 0, "intervals": None}
     bad = min(found["bad_frames"], total)
     return {

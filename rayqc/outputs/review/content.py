@@ -63,7 +63,7 @@ _PAIRING = """
     left join pairing using (dataset, episode_index)
     where dataset = ?
     group by episode_index, status
-    order by status = 'PASS', episode_index
+    order by status in ('PASS', 'SCREENED'), episode_index
 """
 
 

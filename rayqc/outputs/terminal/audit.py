@@ -8,7 +8,7 @@ from rich.text import Text
 
 from rayqc.outputs.arrivals import NewBatch
 from rayqc.outputs.groups import Group
-from rayqc.outputs.summary import STATUSES, Audit, Cause, Change, DatasetSummary, Verdict
+from rayqc.outputs.summary import STATUSES, Audit, Cause, Change, DatasetSummary, Screening, Verdict
 from rayqc.outputs.terminal.text import (
     console,
     counted,
@@ -21,7 +21,14 @@ from rayqc.outputs.terminal.text import (
     table,
 )
 
-_COLOURS = {"PASS": "green", "WARN": "yellow", "UNKNOWN": "cyan", "INCOMPLETE": "magenta", "FAIL": "red"}
+_COLOURS = {
+    "PASS": "green",
+    "SCREENED": "blue",
+    "WARN": "yellow",
+    "UNKNOWN": "cyan",
+    "INCOMPLETE": "magenta",
+    "FAIL": "red",
+}
 _EVERY_EPISODE_UP_TO = 40
 _WORST_EPISODES = 15
 _CAUSES = 12
@@ -31,7 +38,7 @@ _GROUPS = 30
 def print_audit(audit: Audit, *, shows_changes: bool = False) -> None:
     out = console()
     for dataset in audit.datasets:
-        _print_dataset(out, dataset)
+        _print_dataset(out, dataset, bool(audit.run and audit.run.is_quick))
     _print_new_batches(out, audit.new_batches)
     if audit.changes or shows_changes:
         _print_changes(out, audit.changes)
@@ -44,13 +51,16 @@ def print_audit(audit: Audit, *, shows_changes: bool = False) -> None:
             )
         elif run.records_reused and not run.records_stored and not run.records_failed:
             out.print("Nothing to decode: the lake already held every measurement.")
+        if run.clips_picked:
+            reasons = ", ".join(f"{reason} {clips:,}" for reason, clips in run.clips_picked.items())
+            out.print(f"Clips decoded in full: {reasons}.")
         if run.model_calls:
             out.print(f"Made {counted(run.model_calls, 'call')} to models.")
     for line in _next_commands(audit):
         out.print(plain(line), soft_wrap=True)
 
 
-def _print_dataset(out: Console, dataset: DatasetSummary) -> None:
+def _print_dataset(out: Console, dataset: DatasetSummary, is_quick: bool) -> None:
     out.print(Text.assemble(plain(dataset.dataset, "bold"), "  ", plain(dataset.source, "dim")), soft_wrap=True)
     counts = _counts(dataset.statuses)
     usable = f"Usable: {duration(dataset.usable_hours)} of {duration(dataset.total_hours)}"
@@ -59,6 +69,8 @@ def _print_dataset(out: Console, dataset: DatasetSummary) -> None:
     unselected = f" ({dataset.unselected_episodes:,} more not selected)" if dataset.unselected_episodes else ""
     episodes = f". {counted(len(dataset.verdicts), 'episode')}{unselected}{': ' if counts else ''}"
     out.print(indented(Text.assemble(usable, episodes, counts, ".")))
+    if dataset.screening and (is_quick or dataset.screening.screened_clips):
+        out.print(indented(plain(_describe_screening(dataset.screening))))
     if dataset.loader_note:
         out.print(indented(plain(dataset.loader_note, "red" if dataset.is_loadable is False else "")))
     if dataset.signals:
@@ -81,6 +93,16 @@ def _print_dataset(out: Console, dataset: DatasetSummary) -> None:
         )
     if dataset.not_checked:
         out.print()
+
+
+def _describe_screening(screening: Screening) -> str:
+    text = f"{screening.decoded_frames / max(screening.frames, 1):.1%} of {screening.frames:,} frames are decoded."
+    if screening.tested_clips:
+        text += f" Spot check of {counted(screening.tested_clips, 'clip')} that looked sound: "
+        cameras = ", ".join(map(short_camera, screening.blind_cameras))
+        blind = f"{screening.missed_clips:,} with a fault, so the screen is not trusted for {cameras}."
+        text += blind if screening.missed_clips else "no fault."
+    return text + (" `rayqc check` decodes the rest." if screening.screened_clips else "")
 
 
 def _counts(statuses: Mapping[str, int]) -> Text:
@@ -122,7 +144,7 @@ def _print_new_batches(out: Console, batches: Sequence[NewBatch]) -> None:
 def _print_verdicts(out: Console, verdicts: Sequence[Verdict]) -> None:
     shown = verdicts
     if len(verdicts) > _EVERY_EPISODE_UP_TO:
-        flagged = [verdict for verdict in verdicts if verdict.status != "PASS"]
+        flagged = [verdict for verdict in verdicts if verdict.recommendation != "keep"]
         shown = sorted(flagged, key=lambda verdict: -STATUSES.index(verdict.status))[:_WORST_EPISODES]
     if not shown:
         return
@@ -182,9 +204,8 @@ def _print_changes(out: Console, changes: Sequence[Change]) -> None:
 def _next_commands(audit: Audit) -> list[str]:
     lake = lake_option(audit.lake)
     if audit.run and audit.run.shard:
-        return (
-            [f"Shard {audit.run.shard} is measured. When all are, run: rayqc judge{lake}"] if not audit.errors else []
-        )
+        last = "the same command without --shard" if audit.run.is_quick else f"rayqc judge{lake}"
+        return [] if audit.errors else [f"Shard {audit.run.shard} is measured. When all are, run: {last}"]
     rule = next(
         (cause.rule for dataset in audit.datasets for cause in dataset.causes if cause.severity != "info"),
         None,

@@ -1,6 +1,6 @@
 // Users' text reaches the page only as text nodes and attribute values, never as markup.
 const report = JSON.parse(document.getElementById("data").textContent);
-const MARKS = { PASS: "✓", WARN: "▲", UNKNOWN: "?", INCOMPLETE: "◐", FAIL: "✕" };
+const MARKS = { PASS: "✓", SCREENED: "○", WARN: "▲", UNKNOWN: "?", INCOMPLETE: "◐", FAIL: "✕" };
 const STATUSES = Object.keys(MARKS);
 
 function element(tag, attributes = {}, ...children) {

@@ -4,7 +4,7 @@ function answer({ summary, episodes }) {
   return element("div", { class: "cards" },
     element("div", { class: "card" }, soft("Usable for training"),
       element("div", { class: "big" }, `${duration(summary.usable_hours)} of ${duration(summary.total_hours)}`),
-      soft(`${number(summary.statuses.PASS + summary.statuses.WARN)} of ${counted(episodes.length, "episode")} are PASS or WARN.`)),
+      soft(`${number(summary.statuses.PASS + summary.statuses.SCREENED + summary.statuses.WARN)} of ${counted(episodes.length, "episode")} are PASS${summary.statuses.SCREENED ? ", SCREENED" : ""} or WARN.`)),
     element("div", { class: "card" }, soft("Statuses"),
       element("div", { class: "shares", "aria-hidden": "true" }, present.map((one) => element("span", { class: one, style: `flex:${summary.statuses[one]}` }))),
       element("div", { class: "row" }, present.map((one) => element("span", {}, badge(one), ` ${number(summary.statuses[one])}`)))),

@@ -1,0 +1,90 @@
+"""Chooses the frames of a clip that its packet sizes point to.
+
+Darkness and blur shrink keyframes, a stall repeats their size, and a frame that does not follow from the one before is
+large. Sizes only point: sound footage does all of this too, and the sampled pictures tell which it is.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+Sizes = NDArray[np.int64]
+Shares = NDArray[np.float64]
+
+# Every fault that lasts must hold a keyframe.
+_SHORTEST_FAULT_S = 0.4
+_SECTION_S = 20
+# What is too slight to be told from an encoder's noise: logarithms of keyframe sizes, and a share of one.
+_LEAST_STEP = 0.25
+_MOST_REPEAT_STEP = 0.004
+_LEAST_SPIKE = 0.08
+# Frames before a change and after it that show what kind it is.
+_BEFORE, _AFTER = 4, 1
+_NEIGHBOURS = 3
+# A clip that takes more samples is seldom cleared by them, and would then be paid for twice.
+_MOST_SHARE, _FEW_FRAMES = 0.1, 24
+
+
+def are_telling(keyframes: Sizes, frames: int, fps: float) -> bool:
+    return len(keyframes) > 2 and np.diff(np.r_[0, keyframes, frames]).max() <= round(_SHORTEST_FAULT_S * fps)
+
+
+def motion_of(sizes: Sizes, keyframes: Sizes) -> Shares:
+    places = np.arange(len(sizes))
+    between = np.delete(places, keyframes)
+    if not len(between):
+        return np.zeros(len(sizes))
+    return np.interp(places, between, sizes[between] / np.interp(between, keyframes, sizes[keyframes]))
+
+
+def stretches_to_sample(sizes: Sizes, keyframes: Sizes, motion: Shares, fps: float) -> list[tuple[int, int]]:
+    """Half-open, and each from a keyframe. None if they would be much of the clip."""
+    steps = np.abs(np.diff(np.log(sizes[keyframes])))
+    between = np.delete(np.arange(len(sizes)), keyframes)
+    stepping = np.flatnonzero((steps >= _LEAST_STEP) | _ends_a_repeat(steps, keyframes, fps))
+    changes = [(keyframes[place] + 1, keyframes[place + 1]) for place in stepping]
+    changes += [(place, place) for place in between[_is_spike(motion[between])]]
+
+    is_sampled = np.zeros(len(sizes), bool)
+    is_sampled[keyframes[[0, -1]]] = True
+    sections = np.linspace(0, len(keyframes), 1 + max(1, round(len(sizes) / fps / _SECTION_S)), dtype=int)
+    for first, last in pairwise(sections):
+        own = keyframes[first:last]
+        is_sampled[[own[sizes[own].argmin()], own[sizes[own].argmax()]]] = True
+        # What goes on throughout, such as repeated or alternating pictures, shows best where most changes.
+        busiest = (
+            own[0] + motion[own[0] : own[-1] + 1].argmax()
+            if len(between)
+            else own[1 + steps[first : last - 1].argmax()]
+        )
+        changes.append((busiest, busiest + 2))
+    for first, last in changes:
+        start = keyframes[max(0, np.searchsorted(keyframes, first - _BEFORE, "right") - 1)]
+        is_sampled[start : last + _AFTER + 1] = True
+    edges = np.flatnonzero(np.diff(is_sampled, prepend=False, append=False)).tolist()
+    return (
+        list(zip(edges[::2], edges[1::2], strict=True))
+        if is_sampled.sum() <= max(_MOST_SHARE * len(sizes), _FEW_FRAMES)
+        else []
+    )
+
+
+def _ends_a_repeat(steps: Shares, keyframes: Sizes, fps: float) -> NDArray[np.bool_]:
+    """The steps out of a run of equal keyframes, and into one that lasts to the end."""
+    edges = np.flatnonzero(np.diff(steps <= _MOST_REPEAT_STEP, prepend=False, append=False))
+    starts, ends = edges[::2], edges[1::2]
+    # A stall begins and ends between keyframes.
+    lasts = keyframes[ends] - keyframes[starts] + np.diff(keyframes).max() >= _SHORTEST_FAULT_S * fps
+    is_end = np.zeros(len(steps), bool)
+    is_end[np.where(ends < len(steps), ends, starts - 1)[lasts]] = True
+    return is_end
+
+
+def _is_spike(shares: Shares) -> NDArray[np.bool_]:
+    """A stray frame makes the next one large too, so one large neighbour is passed over."""
+    if not len(shares):
+        return np.zeros(0, bool)
+    around = sliding_window_view(np.pad(shares, _NEIGHBOURS), 2 * _NEIGHBOURS + 1)
+    return shares - np.sort(np.delete(around, _NEIGHBOURS, 1), 1)[:, -2] >= _LEAST_SPIKE
