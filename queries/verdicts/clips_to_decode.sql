@@ -11,7 +11,7 @@ with reasons as (
     where coalesce(found.camera = screened.camera, true) and severity <> 'info' and not is_waived
         and (needs in ('scenes', 'several scenes', 'motion', 'wrists') or rule in ('frames-missing', 'video-shifted', 'joined-episodes', 'wrong-task'))
     union all
-    select dataset, episode_index, camera, 'screen proved blind', 3 from untrusted_clips
+    select dataset, episode_index, camera, 'screen proved blind', 3 from detections where rule = 'not-measured' and variant = 'blind screen'
 )
 
 select dataset, episode_index, camera, arg_min(reason, rank) as reason from reasons group by dataset, episode_index, camera

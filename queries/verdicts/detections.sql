@@ -6,7 +6,17 @@
 -- `implied_status` is what it alone would give its episode; a higher `weight` is worse.
 -- `treatment` is what `export dataset` does about it: mend it, cut its frames, drop its episode, or none of these.
 create table detections as
-with numbered as materialized (
+with untrusted as (
+    -- Where a quick audit's screen has missed a fault, it clears nothing.
+    select
+        'not-measured' as rule, dataset, episode_index, camera, path, 'blind screen' as variant, 'unmeasured' as kind, 'medium' as severity,
+        format('Not measured: the screen missed a fault of this camera, and {} has not been decoded.', path) as message
+    from clips
+    semi join screen_misses(rule_findings) using (dataset, camera, codec)
+    where state = 'screened'
+),
+
+numbered as materialized (
     select
         found.* replace (coalesce(kind, 'defect') as kind, coalesce(message, summary) as message, coalesce(found.remedy, rules.remedy) as remedy),
         explained_by as explainers,
@@ -22,7 +32,7 @@ with numbered as materialized (
         10 * list_position(['PASS', 'WARN', 'UNKNOWN', 'INCOMPLETE', 'FAIL'], implied_status)
             + list_position(['info', 'medium', 'high', 'critical'], severity) as weight,
         row_number() over () as detection_id
-    from (from rule_findings union all by name from untrusted_clips) as found
+    from (from rule_findings union all by name from untrusted) as found
     join rules using (dataset, rule)
 ),
 

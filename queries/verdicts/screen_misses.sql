@@ -1,7 +1,8 @@
--- One row per picture fault that decoding found in a clip whose samples gave no cue of it.
-create table screen_misses as
-select dataset, episode_index, camera, clip_id, codec, rule
-from rule_findings
+-- One row per clip in which decoding found a picture fault, though its samples gave no cue of one.
+-- `found` names a table of the rules' results.
+create macro screen_misses(found) as table
+select distinct dataset, camera, clip_id, codec
+from query_table(found)
 join rules using (dataset, rule)
 join clips using (dataset, episode_index, camera)
 semi join clip_packets using (clip_id)

@@ -54,7 +54,8 @@ def _planned(record: Record) -> PlannedRecord:
 def _replaced(lake: Location, name: str, keys: set[int]) -> list[PlannedRecord]:
     """The stored records that count now, and are not among `keys`."""
     snapshot = Snapshot(lake, name)
-    dropped = {key for parts in snapshot.parts.values() for part in parts for key in part.live_keys} - keys
+    dropped = {key for parts in snapshot.parts.values() for part in parts for key in part.live_keys}
+    dropped -= keys | snapshot.screens
     if not dropped:
         return []
     listed = read_columns(lake, snapshot.catalogs[name].path, ["records"])["records"].chunk(0).values

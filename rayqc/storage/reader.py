@@ -59,10 +59,14 @@ class FileReader(io.RawIOBase):
         self._position += len(content)
         return content
 
-    def expect(self, start: int, end: int) -> None:
+    def expect(self, start: int, end: int, *, more_follow: bool = False) -> None:
         """Fetches a range in one request. A read then stops at its end, since FFmpeg asks for more than it needs."""
-        if not self._block_start <= start <= end <= self._block_start + len(self._block):
-            self._fetch(start, max(end - start, _LARGEST_FETCH if self._is_rationed else 0))
+        if not self._reads_ahead or not start < min(end, self.size):
+            return
+        if not self._block_start <= start < end <= self._block_start + len(self._block):
+            self._fetch(
+                start, _LARGEST_FETCH if more_follow and self._is_rationed else min(end - start, _LARGEST_FETCH)
+            )
         self._ends_at_block = True
 
     def _with_read_ahead(self, start: int, size: int) -> int:

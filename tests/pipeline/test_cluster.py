@@ -71,6 +71,17 @@ def test_s3_is_read_about_once(cluster, source, tmp_path):
     assert 0.9 * size < int(count.read_text()) < 1.2 * size
 
 
+def test_a_quick_audit_reads_little_of_s3(cluster, source, tmp_path):
+    count = tmp_path / "count"
+    cluster.spawn([sys.executable, ROOT / "tests/support/relay.py", 8445, 8333, count])
+    wait_until(count.exists)
+    # One spot check among ten episodes would be a tenth by itself.
+    options = ("--quick", "--set", "spot-checks.share=0")
+    result = cluster.rayqc("check", f"s3://bucket/{source.name}", *options, AWS_ENDPOINT_URL="http://127.0.0.1:8445")
+    assert "SCREENED" in result.out
+    assert int(count.read_text()) < 0.15 * sum(path.stat().st_size for path in source.rglob("*") if path.is_file())
+
+
 def test_wrong_credentials_get_a_message(cluster, source):
     result = cluster.rayqc("check", f"s3://bucket/{source.name}", AWS_SECRET_ACCESS_KEY="wrong")
     assert result.code == 2

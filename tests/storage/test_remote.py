@@ -8,6 +8,7 @@ import pytest
 from fsspec.implementations.memory import MemoryFile
 
 import rayqc
+from rayqc.calibration.demo.dataset import generate
 from rayqc.storage import retries
 from tests.support.chaos import contents
 from tests.support.helpers import LEFT, TOP, command, faults, run, statuses, video_of
@@ -22,10 +23,10 @@ def hub(robot):
         yield server
 
 
-def check_from(hub, source=SOURCE):
+def check_from(hub, source=SOURCE, *options):
     environment = {"HF_ENDPOINT": hub.url, "HF_TOKEN": TOKEN, "HF_HOME": "hub-home", "HF_HUB_OFFLINE": "0"}
     environment |= {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_ETAG_TIMEOUT": "10"}
-    return run(command("check", source, "--format", "json"), env=os.environ | environment)
+    return run(command("check", source, *options, "--format", "json"), env=os.environ | environment)
 
 
 def test_the_hub_is_paged_streamed_and_waited_for(hub, robot):
@@ -107,3 +108,11 @@ def test_a_failure_that_passes_is_outlasted(in_memory, monkeypatch):
     monkeypatch.setattr(MemoryFile, "read", flaky)
     audit = rayqc.check(f"{in_memory}/robot", workers=1)
     assert (failures, statuses(audit), audit.errors) == ([], ["PASS"] * 3, [])
+
+
+def test_a_quick_audit_asks_the_hub_for_no_sample_by_itself(tmp_path):
+    source = generate(tmp_path / "long", [150] * 12, cameras=["top"], size=(320, 240))
+    with serving(source) as hub:
+        done = check_from(hub, SOURCE, "--quick")
+    assert json.loads(done.out)["datasets"][0]["statuses"]["SCREENED"] > 6
+    assert sum(path.startswith("/cdn/") and path.endswith(".mp4") for path, _ in hub.requests) < 2 * 12

@@ -14,8 +14,6 @@ explained_by = ["stale-feed"]
 
 [settings]
 min_flip_correlation = { default = 0.7, max = 1, help = "How strongly a flipped joint must move against its state." }
-brief_s = { default = 6, help = "A shorter episode may hold one swing, which looks reversed half a swing later." }
-min_brief_lead = { default = 0.25, help = "How much more strongly a joint must then move against its state than with it at its usual lag." }
 min_agreement = { default = 0.65, max = 1, help = "Least share of moving rows with one direction." }
 clear_correlation = { default = 0.9, max = 1, help = "Correlation from which a flip or a lag is clear." }
 clear_lag_s = { default = 0.4, help = "How far a clear lag is from the usual." }
@@ -47,9 +45,12 @@ with late as (
 joints as (
     select
         *,
-        abs(lag_s - usual_lag_frames / fps) <= action_state_mismatch.max_unusual_lag_s(dataset) as is_at_usual_lag,
-        if(is_at_usual_lag and rows < action_state_mismatch.brief_s(dataset) * fps, action_state_mismatch.min_brief_lead(dataset), 0) as min_lead,
-        -opposite_correlation > greatest(correlation + min_lead, action_state_mismatch.min_flip_correlation(dataset)) as is_flipped,
+        moving_rows >= 2 * joint_lags.min_moving_s(dataset) * fps as has_moved_long,
+        -- A swing also looks reversed half a swing earlier or later, but no state follows at such a lag.
+        -opposite_correlation > greatest(correlation, action_state_mismatch.min_flip_correlation(dataset)) and (
+            opposite_lag_s between -1 / fps and action_state_mismatch.max_lag_s(dataset)
+            or (opposite_lag_s > 0 and abs(opposite_lag_s - usual_lag_frames / fps) <= action_state_mismatch.max_unusual_lag_s(dataset))
+        ) is true and (role <> 'hand' or has_moved_long or -opposite_correlation >= action_state_mismatch.clear_correlation(dataset)) as is_flipped,
         avg(is_flipped::int) over (partition by dataset, id) as flipped_share
     from joint_lags
 ),
@@ -71,7 +72,7 @@ found as (
     from joints
     -- Out of step, sound joints disagree too.
     anti join late using (dataset, episode_index)
-    where not is_flipped and role <> 'hand' and moving_rows >= 2 * joint_lags.min_moving_s(dataset) * fps and agreement < action_state_mismatch.min_agreement(dataset)
+    where not is_flipped and role <> 'hand' and has_moved_long and agreement < action_state_mismatch.min_agreement(dataset)
 )
 
 select * exclude (rows), if(is_clear, 'high', 'medium') as severity, 0 as start_frame, rows as end_frame from found

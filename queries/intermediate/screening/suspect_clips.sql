@@ -11,7 +11,8 @@ with reasons as (
     anti join video_lags using (dataset, episode_index, camera)
     where state = 'screened' and arm is not null
     union all
-    select clip_id, null, 'reference preset' from clips where state = 'screened' and is_reference(dataset)
+    -- Any still picture is then a freeze, and no cue tells of those.
+    select clip_id, null, 'plain freeze test' from clips where state = 'screened' and not still_spans.uses_evidence(dataset, camera)
 )
 
 select clip_id, first(reason order by frame_index, reason) as reason, min(frame_index) as frame_index

@@ -6,6 +6,7 @@ min_motion_share = { default = 0.1, help = "A joint has moved if it covers this 
 create table action_pairs as
 select
     pairs.* exclude (curve),
+    (list_position(curve, list_min(curve)) - 1 - len(curve) // 2) / pairs.fps as opposite_lag_s,
     action.drives,
     state.span as state_span,
     coalesce(state.span >= action_pairs.min_motion_share(pairs.dataset) * state_range.scale, false) and not state_range.is_discrete as has_moved

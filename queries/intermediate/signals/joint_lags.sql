@@ -8,7 +8,7 @@ min_moving_s = { default = 0.5, help = "How long both must move for that. Their 
 */
 create table joint_lags as
 with fits as (
-    select dataset, episode_index, id, dimension, role, arm, rows, fps, unnest(if(is_rate, as_rate, as_position))
+    select dataset, episode_index, id, dimension, role, arm, rows, fps, opposite_lag_s, unnest(if(is_rate, as_rate, as_position))
     from action_pairs
     join action_kinds using (dataset, id)
     join dimension_ranges using (dataset, id)

@@ -130,8 +130,9 @@ class Video:
         if start >= end:
             return
         if self._decoded is None or not self.timeline.keyframe_before(start) <= self._cursor <= start:
-            self._cursor = self.timeline.keyframe_before(start)
-            self._decoded, self._held = self._decode(self._packets_from(self._cursor)), None
+            self._cursor, self._decoded, self._held = self.timeline.keyframe_before(start), None, None
+        self.expect(self._cursor, end)
+        self._decoded = self._decoded or self._decode(self._packets_from(self._cursor))
         while self._cursor < end:
             item, self._held = self._held or next(self._decoded, None), None
             if item is None or item[0] >= end:
@@ -140,6 +141,11 @@ class Video:
             self._cursor = item[0] + 1
             if item[0] >= start:
                 yield item
+
+    def expect(self, start: int, end: int, *, more_follow: bool = False) -> None:
+        """Has a store send the bytes of positions [start, end) at once, if the index says where they are."""
+        if self.timeline.packets is not None and len(packets := self.timeline.packets[start:end]):
+            self.file.expect(int(packets[0, 0]), int(packets[-1].sum()), more_follow=more_follow)
 
     def standalone_packets(self, start: int, end: int) -> list[av.Packet] | None:
         """The packets of positions [start, end), if they decode without any other."""

@@ -1,6 +1,8 @@
 """Measures one camera's frames in order, reusing its buffers."""
 
 from math import sqrt
+from operator import attrgetter
+from typing import Any
 
 import av
 import numpy as np
@@ -8,8 +10,8 @@ from numpy.typing import NDArray
 
 from rayqc.datasets.video.decoding import check_picture_size
 from rayqc.measure.frames.colour import PlanarConverter
-from rayqc.measure.frames.pixel_kernel import SPAN, measure_pixels
-from rayqc.measure.frames.scene_kernel import THUMBNAIL_BLOCKS, measure_scene
+from rayqc.measure.frames.pixel_kernel import SPAN, are_equal, measure_pixels
+from rayqc.measure.frames.scene_kernel import THUMBNAIL_BLOCKS, measure_scene, measure_thumbnails
 from rayqc.measure.frames.table import MEASURED_COLUMNS
 from rayqc.measure.settings import Levels
 
@@ -17,6 +19,7 @@ HISTORY = 2
 """How many earlier frames a frame's measurements depend on."""
 
 _SCENE = MEASURED_COLUMNS.index("edge_sharpness")
+_PIXEL_CHANGES = slice(MEASURED_COLUMNS.index("mad"), _SCENE)
 _NEED_EARLIER_FRAMES = {
     1: ("mad", "changed_ratio", "block_mad", "block_change", "shift_x", "shift_y", "shift_fit", "moved_share"),
     2: ("block_mad_two_back", "fingerprint"),
@@ -27,12 +30,16 @@ _UNDEFINED = [
 ]
 # A column of a block is summed in 16 bits.
 _TALLEST_BLOCK = 257
+_colour_coding = attrgetter("format.name", "colorspace", "color_range")
 
 
 class FrameMeter:
     def __init__(self, levels: Levels) -> None:
         self._levels = (levels.black_level, levels.bright_level, levels.change_level)
         self._scratch = np.zeros((3, SPAN), np.int16)
+        self._values = np.zeros(len(MEASURED_COLUMNS))
+        self._scene_values = self._values[_SCENE:]
+        self._last_frame: av.VideoFrame | None = None
         self._size = (0, 0)
         self._frames_in_sequence = 0
 
@@ -57,14 +64,30 @@ class FrameMeter:
         if (frame.width, frame.height) != self._size:
             self._resize(frame.width, frame.height)
         seen = self._frames_in_sequence if follows_previous else 0
-        planes = self._converter.convert(frame)
-        self._gray, self._previous = self._previous, self._gray
-        measure_pixels(*planes, self._gray, self._previous, self._scratch, *self._levels, out)
-        measure_scene(*planes, self._gray, self._columns, self._thumbnails, self._blocks, seen % 3, out[_SCENE:])
+        thumbnail = self._thumbnails[seen % 3]
+        if seen and self._last_frame and _is_repeat(frame, self._last_frame):
+            # Many cameras deliver fewer pictures than the video has frames.
+            thumbnail[:] = self.blocks
+            self._values[_PIXEL_CHANGES] = 0
+        else:
+            planes = self._converter.convert(frame)
+            self._gray, self._previous = self._previous, self._gray
+            measure_pixels(*planes, self._gray, self._previous, self._scratch, *self._levels, self._values)
+            measure_scene(*planes, self._gray, self._columns, thumbnail, self._scene_values)
+        measure_thumbnails(self._thumbnails, self._blocks, seen % 3, self._scene_values)
+        out[:], self._last_frame = self._values, frame
         out[-3], out[-2], out[-1] = *self._size, frame.key_frame
         if seen < HISTORY:
             out[_UNDEFINED[seen]] = np.nan
         self._frames_in_sequence = seen + 1
+
+
+def _is_repeat(frame: av.VideoFrame, last: av.VideoFrame) -> bool:
+    planes: Any = zip(frame.planes, last.planes, strict=False)
+    return all(
+        own.buffer_size == other.buffer_size and are_equal(np.frombuffer(own, np.uint8), np.frombuffer(other, np.uint8))
+        for own, other in planes
+    ) and _colour_coding(frame) == _colour_coding(last)
 
 
 def shared_meter(meters: dict[Levels, FrameMeter], levels: Levels) -> FrameMeter:

@@ -137,3 +137,15 @@ def measure_pixels(
     out[4] = sobel_squares / pixels
     out[5] = difference / pixels
     out[6] = changed / pixels
+
+
+@compiled
+def are_equal(first: Pixels, second: Pixels) -> bool:
+    """Stops at the first span that differs."""
+    for start in range(0, len(first), SPAN):
+        span, other, differing = first[start : start + SPAN], second[start:], uint8(0)
+        for x in range(len(span)):
+            differing = uint8(differing | (span[x] ^ other[x]))
+        if differing:
+            return False
+    return True

@@ -1,11 +1,11 @@
 """The cheap measurements beside the seven metrics: from sampled rows, and from a thumbnail of block means."""
 
 import numpy as np
-from numba import int32, uint8
+from numba import int32, uint8, uint16
 from numpy.typing import NDArray
 
 from rayqc.measure.compiling import add, compiled, inlined, multiply, subtract
-from rayqc.measure.frames.pixel_kernel import Pixels
+from rayqc.measure.frames.pixel_kernel import SPAN, Pixels
 
 Thumbnail = NDArray[np.float32]
 Values = NDArray[np.float64]
@@ -75,9 +75,12 @@ def _seam(gray: Pixels) -> float:
     width = gray.shape[1] - 2
     largest = above = middle = 0.0
     for y in range(len(gray) - 1):
-        row, below, total = gray[y, 1 : width + 1], gray[y + 1, 1:], int32(0)
-        for x in range(len(row)):
-            total = add(total, min(subtract(max(row[x], below[x]), min(row[x], below[x])), uint8(_EDGE_RISE)))
+        total = 0
+        for start in range(0, width, SPAN):
+            row, below, part = gray[y, start + 1 : min(start + SPAN, width) + 1], gray[y + 1, start + 1 :], uint16(0)
+            for x in range(len(row)):
+                part = add(part, min(subtract(max(row[x], below[x]), min(row[x], below[x])), uint8(_EDGE_RISE)))
+            total += part
         if y > 1:
             largest = max(largest, middle / (max(above, total / width) + 1))
         above, middle = middle, total / width
@@ -182,23 +185,26 @@ def measure_scene(
     stride: int,
     gray: Pixels,
     columns: NDArray[np.uint16],
-    thumbnails: NDArray[np.float32],
-    blocks: NDArray[np.float32],
-    turn: int,
+    thumbnail: Thumbnail,
     out: Values,
 ) -> None:
-    """Writes `edge_sharpness` to `fingerprint` of the frame table, in its order.
+    """Fills `thumbnail`, and writes what needs no other frame: `edge_sharpness` to `warmth_by_hue`, and `seam`."""
+    _edges(gray, out)
+    _colour(blue, green, red, stride, len(columns), len(gray), out[2:])
+    _shrink(gray, columns, thumbnail)
+    out[14] = _seam(gray)
+
+
+@compiled
+def measure_thumbnails(thumbnails: NDArray[np.float32], blocks: NDArray[np.float32], turn: int, out: Values) -> None:
+    """Writes the rest of `edge_sharpness` to `fingerprint` of the frame table, in its order.
 
     `thumbnails` holds the last three, of which this frame's is number `turn`. `blocks` is the same memory, flat.
     """
     previous = (turn + 2) % 3
-    _edges(gray, out)
-    _colour(blue, green, red, stride, len(columns), len(gray), out[2:])
-    _shrink(gray, columns, thumbnails[turn])
     _levels(blocks[turn], out[6:])
     out[8], out[9], landmarks = _change(blocks[turn], blocks[previous])
     _shift(thumbnails[turn], thumbnails[previous], out[10:])
-    out[14] = _seam(gray)
     out[15], largest, earlier_landmarks = _change(blocks[turn], blocks[(turn + 1) % 3])
     # Where the picture changes most survives re-encoding, and differs between takes of one scene.
     mixed = (landmarks << 24 | earlier_landmarks) * 0x2545F4914F6CDD1D

@@ -41,7 +41,7 @@ class ScreenMeasurer:
         is_whole = timeline.stored_frames >= window.first + frames >= window.first + (record.clip.length or 0)
         if timeline.packets is None or not is_whole or not sampling.are_telling(keyframes, frames, record.clip.fps):
             return None
-        starts, sizes = timeline.packets[window.first : window.first + frames].T
+        sizes = timeline.packets[window.first : window.first + frames, 1]
         motion = sampling.motion_of(sizes.clip(1), keyframes)
         stretches = sampling.stretches_to_sample(sizes.clip(1), keyframes, motion, record.clip.fps)
 
@@ -49,7 +49,7 @@ class ScreenMeasurer:
         values = np.zeros((1 + len(rows), len(MEASURED_COLUMNS)))
         signature, measured = Signature(0, 0), 0
         for start, end in stretches:
-            self._video.file.expect(int(starts[start]), int(starts[end - 1] + sizes[end - 1]))
+            self._video.expect(window.first + start, window.first + end, more_follow=True)
             for position, frame in self._video.frames(window.first + start, window.first + end):
                 row, measured = position - window.first, measured + 1
                 self._meter.measure(frame, row > start and window.follows_previous[row], values[measured])

@@ -1,4 +1,5 @@
 from itertools import islice
+from unittest import mock
 
 import av
 import numpy as np
@@ -89,3 +90,18 @@ def test_levels_are_part_of_a_measurement(tmp_path):
     assert rows("select distinct black_ratio from frame_metrics") == [(0,)]
     assert rayqc.check(path, settings={"measure.black_level": 30}).run.frames_decoded == 3
     assert rows("select black_ratio from frame_metrics") == [(1,)] * 3
+
+
+@given(st.lists(st.integers(0, 2), min_size=2, max_size=8))
+def test_a_repeated_picture_measures_as_if_it_were_new(order):
+    pictures = footage(3)
+
+    def measured():
+        meter, values = FrameMeter(MeasureSettings().levels), np.empty((len(order), len(MEASURED_COLUMNS)))
+        for place, out in zip(order, values, strict=True):
+            meter.measure(av.VideoFrame.from_ndarray(pictures[place], "bgr24"), True, out)
+        return values
+
+    with mock.patch("rayqc.measure.frames.meter._is_repeat", return_value=False):
+        expected = measured()
+    np.testing.assert_array_equal(measured(), expected)

@@ -5,7 +5,7 @@ FOLLOWS = {
     "dimension": "action[elbow]", "role": "joint", "rows": 300, "fps": 30, "moving_rows": 200, "correlation": 0.9,
     "opposite_correlation": -0.1, "agreement": 0.95, "lag_s": 0.1, "usual_lag_frames": 3,
 }  # fmt: skip
-FLIPPED = {"correlation": 0.1, "opposite_correlation": -0.9, "agreement": 0.05}
+FLIPPED = {"correlation": 0.1, "opposite_correlation": -0.9, "opposite_lag_s": 0.1, "agreement": 0.05}
 
 
 def found(*joints, columns=VARIANT_SPAN, **given):
@@ -39,8 +39,15 @@ def test_max_lag_s_moves_the_threshold():
     assert found({}, settings={"action-state-mismatch.max_lag_s": 0.05}) == [(0, "long lag", 0, 300, "medium")]
 
 
-def test_one_swing_that_fits_nearly_as_well_either_way_is_no_flip():
+def test_one_swing_that_looks_reversed_at_a_lag_that_no_state_has_is_no_flip():
     either_way = {"correlation": 0.72, "opposite_correlation": -0.83}
-    brief = either_way | {"rows": 60}
-    flagged = found(brief, either_way, brief | {"lag_s": 1}, columns="episode_index, variant")
+    lags = [either_way | {"opposite_lag_s": lag_s} for lag_s in (-0.5, 0.1, 0.9, 0.9)]
+    lags[2] |= {"usual_lag_frames": 27}
+    flagged = found(*lags, columns="episode_index, variant")
     assert flagged == [(1, "flipped"), (2, "flipped")]
+
+
+def test_a_finger_is_flipped_only_by_long_or_clear_evidence():
+    finger = FLIPPED | {"role": "hand", "opposite_correlation": -0.75}
+    brief = finger | {"moving_rows": 20}
+    assert found(brief, finger, brief | {"opposite_correlation": -0.95}, columns="episode_index") == [(1,), (2,)]
