@@ -15,13 +15,6 @@ min_distance = { default = 4, help = "Least distance from the usual tint, in lev
 min_times_usual = { default = 5.5, help = "The same, over the usual episode's distance, as recorded or exchanged." }
 max_exchanged_share = { default = 0.35, max = 1, help = "The distance once exchanged, as a share of that." }
 */
-with usual as (
-    select *, [median(tint[1]) over of_camera, median(tint[2]) over of_camera, median(tint[3]) over of_camera] as usual_tint
-    from clip_pictures
-    where tint[2] is not null
-    window of_camera as (partition by dataset, camera)
-)
-
 select
     dataset,
     episode_index,
@@ -31,10 +24,10 @@ select
     0 as start_frame,
     frames as end_frame,
     '{}' as repair,
-    list_distance(tint, usual_tint) as as_recorded,
-    list_distance([-part for part in tint], usual_tint) as as_exchanged,
+    as_recorded,
+    as_exchanged,
     format('Its tint is {:.0f} levels from the camera''s usual, and {:.0f} with red and blue exchanged.', as_recorded, as_exchanged) as message
-from usual
+from clip_tints
 qualify as_recorded >= channel_swap.min_distance(dataset, camera)
     and as_recorded >= channel_swap.min_times_usual(dataset, camera) * median(least(as_recorded, as_exchanged)) over (partition by dataset, camera)
     and as_exchanged <= channel_swap.max_exchanged_share(dataset, camera) * as_recorded

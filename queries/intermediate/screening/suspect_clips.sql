@@ -3,6 +3,9 @@ create table suspect_clips as
 with reasons as (
     select clip_id, frame_index, cue as reason from suspect_frames
     union all
+    -- Samples give the tint roughly, so any lean towards its opposite counts.
+    select clip_id, null, 'tint' from clip_tints where state = 'screened' and as_exchanged < as_recorded and as_recorded >= channel_swap.min_distance(dataset, camera)
+    union all
     -- A wrist camera must show that it follows its arm, or a lag and crossed cameras could go unseen.
     select clip_id, null, 'motion not shown'
     from clips

@@ -44,31 +44,39 @@ def stretches_to_sample(sizes: Sizes, keyframes: Sizes, motion: Shares, fps: flo
     steps = np.abs(np.diff(np.log(sizes[keyframes])))
     between = np.delete(np.arange(len(sizes)), keyframes)
     stepping = np.flatnonzero((steps >= _LEAST_STEP) | _ends_a_repeat(steps, keyframes, fps))
-    changes = [(keyframes[place] + 1, keyframes[place + 1]) for place in stepping]
-    changes += [(place, place) for place in between[_is_spike(motion[between])]]
+    spans = [(keyframes[place] + 1 - _BEFORE, keyframes[place + 1] + _AFTER) for place in stepping]
+    spans += [(place - _BEFORE, place + _AFTER) for place in between[_is_spike(motion[between])]]
 
-    is_sampled = np.zeros(len(sizes), bool)
-    is_sampled[keyframes[[0, -1]]] = True
+    singles = [keyframes[0], keyframes[-1]]
     sections = np.linspace(0, len(keyframes), 1 + max(1, round(len(sizes) / fps / _SECTION_S)), dtype=int)
     for first, last in pairwise(sections):
         own = keyframes[first:last]
-        is_sampled[[own[sizes[own].argmin()], own[sizes[own].argmax()]]] = True
-        # What goes on throughout, such as repeated or alternating pictures, shows best where most changes.
-        busiest = (
-            own[0] + motion[own[0] : own[-1] + 1].argmax()
-            if len(between)
-            else own[1 + steps[first : last - 1].argmax()]
-        )
-        changes.append((busiest, busiest + 2))
-    for first, last in changes:
-        start = keyframes[max(0, np.searchsorted(keyframes, first - _BEFORE, "right") - 1)]
-        is_sampled[start : last + _AFTER + 1] = True
+        singles += [own[sizes[own].argmin()], own[sizes[own].argmax()]]
+        spans.append(_busiest(motion, own, steps[first : last - 1]))
+    is_sampled = np.zeros(len(sizes), bool)
+    is_sampled[singles] = True
+    for first, last in spans:
+        is_sampled[keyframes[max(0, np.searchsorted(keyframes, first, "right") - 1)] : last + 1] = True
     edges = np.flatnonzero(np.diff(is_sampled, prepend=False, append=False)).tolist()
     return (
         list(zip(edges[::2], edges[1::2], strict=True))
         if is_sampled.sum() <= max(_MOST_SHARE * len(sizes), _FEW_FRAMES)
         else []
     )
+
+
+def _busiest(motion: Shares, keyframes: Sizes, steps: Shares) -> tuple[int, int]:
+    """The first and last frame to sample where most changes. What goes on throughout shows best there.
+
+    Repeated pictures take more frames to show, so those are sampled only if the sizes allow for them.
+    """
+    own = motion[keyframes[0] : keyframes[-1] + 1]
+    place = int(keyframes[0] + own.argmax())
+    if own.max() <= 2 * np.median(own):
+        place = keyframes[1 + steps.argmax()]
+    elif 2 * motion.take([place - 2, place + 2], mode="clip").max() > own.max():
+        return place - 1, place + _AFTER
+    return place - _BEFORE, place + _BEFORE - 1
 
 
 def _ends_a_repeat(steps: Shares, keyframes: Sizes, fps: float) -> NDArray[np.bool_]:

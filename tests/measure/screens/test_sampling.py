@@ -11,7 +11,7 @@ KEYFRAMES = np.arange(0, FRAMES, 2)
 def sound_sizes():
     sizes = np.full(FRAMES, 300)
     sizes[::2] = 17_000 + np.tile([0, 150, 300], FRAMES // 6)
-    sizes[451] = 900
+    sizes[449:454:2] = 700, 900, 700
     return sizes
 
 
@@ -22,7 +22,15 @@ def sampled(sizes, keyframes=KEYFRAMES):
 
 
 def test_a_sound_clip_is_sampled_at_its_ends_its_extremes_and_its_busiest_frame():
-    assert sampled(sound_sizes()) == {0, 4, 598, *range(446, 455)}
+    assert sampled(sound_sizes()) == {0, 4, 598, 450, 451, 452}
+
+
+def test_more_is_sampled_where_pictures_may_be_repeated():
+    lone, even = sound_sizes(), sound_sizes()
+    lone[[449, 453]] = even[1::2] = 300
+    even[200] += 1000
+    assert set(range(446, 455)) <= sampled(lone)
+    assert set(range(198, 204)) <= sampled(even)
 
 
 def test_both_steps_of_shrunken_keyframes_are_sampled():

@@ -1,0 +1,13 @@
+-- One row per clip of `clip_pictures`: how far its tint is from its camera's usual one, and how far with red and blue
+-- exchanged. Key: clip_id.
+create view clip_tints as
+select
+    dataset, episode_index, camera, clip_id, path, state, frames,
+    list_distance(tint, usual_tint) as as_recorded,
+    list_distance([-part for part in tint], usual_tint) as as_exchanged
+from (
+    select *, [median(tint[1]) over of_camera, median(tint[2]) over of_camera, median(tint[3]) over of_camera] as usual_tint
+    from clip_pictures
+    where tint[2] is not null
+    window of_camera as (partition by dataset, camera)
+)
