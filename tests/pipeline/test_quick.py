@@ -138,3 +138,17 @@ def test_on_a_real_head_camera_it_decodes_little_and_finds_planted_faults(real):
         rayqc.check(kind, lake=f"{kind}-lake")
         assert quick == faults(WHERE, lake=f"{kind}-lake")
         assert number in [fault[0] for fault in quick]
+
+
+def test_a_long_full_audit_mentions_it(sound, monkeypatch):
+    assert "--quick" not in cli("check", sound, "--lake", "short", "--shard", "0/8").err
+    monkeypatch.setattr("rayqc.pipeline.audit._LONG_JOB_CORE_SECONDS", 0)
+    assert "--quick" in cli("check", sound, "--shard", "0/8").err
+
+
+def test_screened_episodes_are_reported_and_exported(sound):
+    rayqc.check(sound, quick=True)
+    assert cli("report").code == 0
+    assert "SCREENED" in Path("rayqc-report.html").read_text()
+    rayqc.export("dataset", "clean", strict=True)
+    assert len(rayqc.check("clean", video=False, lake="clean-lake").datasets[0].verdicts) == 8

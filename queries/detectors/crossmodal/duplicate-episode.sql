@@ -26,7 +26,7 @@ with marks as (
     from (select clip_id, unnest(marks) as mark from footage_marks)
     join clips using (clip_id)
     union all
-    select dataset, episode_index, 'encoded footage', camera, unnest(marks, max_depth := 2) from packet_marks join clips using (clip_id)
+    select dataset, episode_index, 'encoded footage', camera, unnest(packet_marks, max_depth := 2) from clip_packets join clips using (clip_id)
 ),
 
 holders as (

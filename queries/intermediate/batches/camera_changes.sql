@@ -26,29 +26,25 @@ usual as (
     group by robot, camera
 ),
 
-cells as (
-    select cell, side, side - 1 as edge, cell % side as x, cell // side as y
-    from (select sqrt(len(usual_view))::int as side, unnest(range(side * side)) as cell from (from usual limit 1))
-),
-
 poses as (
     -- A camera that was mounted again is also a little off.
     select
-        pose.variant, pose.words, if(pose.variant = 'moved', sqrt(across ** 2 + down ** 2) / side, 1) as shift_share,
-        list(least(greatest(pose.y - down, 0), edge) * side + least(greatest(pose.x - across, 0), edge) + 1 order by cell) as cells
-    from (
-        select cell, side, edge, unnest([
-            {'variant': 'moved', 'words': 'has moved', 'x': x, 'y': y},
-            {'variant': 'mirrored', 'words': 'is mirrored', 'x': edge - x, 'y': y},
-            {'variant': 'mirrored', 'words': 'is mirrored top to bottom', 'x': x, 'y': edge - y},
-            {'variant': 'turned', 'words': 'is upside down', 'x': edge - x, 'y': edge - y},
-            {'variant': 'turned', 'words': 'is turned 90 degrees clockwise', 'x': y, 'y': edge - x},
-            {'variant': 'turned', 'words': 'is turned 90 degrees anticlockwise', 'x': edge - y, 'y': x}
-        ]) as pose
-        from cells
-    ), range(-6, 7) as xs (across), range(-6, 7) as ys (down)
-    where pose.variant = 'moved' or greatest(abs(across), abs(down)) <= 2
-    group by pose.variant, pose.words, across, down, side
+        variant, words, if(variant = 'moved', sqrt(across ** 2 + down ** 2) / side, 1) as shift_share,
+        [
+            least(greatest(abs(if(is_y_reversed, edge, 0) - if(is_on_side, cell % side, cell // side)) - down, 0), edge) * side
+                + least(greatest(abs(if(is_x_reversed, edge, 0) - if(is_on_side, cell // side, cell % side)) - across, 0), edge) + 1
+            for cell in range(side * side)
+        ] as cells
+    from (values
+        ('moved', 'has moved', false, false, false),
+        ('mirrored', 'is mirrored', false, true, false),
+        ('mirrored', 'is mirrored top to bottom', false, false, true),
+        ('turned', 'is upside down', false, true, true),
+        ('turned', 'is turned 90 degrees clockwise', true, false, true),
+        ('turned', 'is turned 90 degrees anticlockwise', true, true, false)
+    ) as pose (variant, words, is_on_side, is_x_reversed, is_y_reversed),
+        range(-6, 7) as xs (across), range(-6, 7) as ys (down), (select sqrt(len(usual_view))::int as side, side - 1 as edge from usual limit 1)
+    where variant = 'moved' or greatest(abs(across), abs(down)) <= 2
 ),
 
 expected as materialized (
@@ -58,12 +54,18 @@ expected as materialized (
     from (select distinct robot, camera from odd) as own
     join usual as other using (robot)
     where own.camera <> other.camera
+),
+
+best as (
+    select clip_id, unnest(min({'left_over': unlikeness(view, expected_view), 'words': words, 'shift_share': shift_share, 'variant': variant, 'other_camera': other_camera}))
+    from odd
+    join expected using (robot, camera)
+    group by clip_id
 )
 
-select robot, dataset, episode_index, camera, clip_id, length, variant, other_camera, camera || ' ' || words as difference, distance, unlikeness(view, expected_view) as left_over
+select robot, dataset, episode_index, camera, clip_id, length, variant, other_camera, camera || ' ' || words as difference, distance, left_over
 from odd
-join expected using (robot, camera)
-qualify row_number() over (partition by clip_id order by left_over, words, shift_share) = 1
-    and left_over <= least(camera_changes.max_left_share(dataset, camera) * distance, camera_changes.max_usual_distance(dataset, camera))
+join best using (clip_id)
+where left_over <= least(camera_changes.max_left_share(dataset, camera) * distance, camera_changes.max_usual_distance(dataset, camera))
     and shift_share >= camera_changes.min_shift_share(dataset, camera) * if(is_steady, 1, 1.5)
     and (is_fixed is not false or is_steady or variant = 'traded')

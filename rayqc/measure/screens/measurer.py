@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
+from numpy.lib.stride_tricks import sliding_window_view
 
 from rayqc.datasets.video.clips import window_of
 from rayqc.datasets.video.decoding import Video
@@ -16,8 +17,13 @@ from rayqc.measure.frames.table import MEASURED_COLUMNS, FrameRecord
 from rayqc.measure.screens import sampling
 from rayqc.measure.screens.table import ScreenRow
 from rayqc.measure.settings import Levels
+from rayqc.measure.signals.table import Mark
 from rayqc.storage.reader import FileReader
 from rayqc.storage.tables import arrow_schema
+
+_MARKS, _MARK_FRAMES = 48, 8
+# Powers of an odd number, which wrap around as they overflow.
+_MARK_WEIGHTS = np.cumprod(np.full(_MARK_FRAMES, 0x2545F4914F6CDD1D, np.int64))
 
 
 class ScreenMeasurer:
@@ -57,8 +63,20 @@ class ScreenMeasurer:
                     signature.add(frame, self._meter.blocks)
         if not measured or measured < len(rows):
             return None
-        lengths = np.r_[frames, np.zeros(measured - 1, np.int64)]
-        return frame_columns(record, window, rows, values[1:], values[:-1], signature) | {
-            "packet_bytes": segments.lists(lengths, pa.array(sizes), lengths == 0),
-            "packet_motion": segments.lists(lengths, pa.array(motion.astype(np.float32)), lengths == 0),
-        }
+        columns = frame_columns(record, window, rows, values[1:], values[:-1], signature)
+        of_clip = {"packet_bytes": sizes, "packet_motion": motion, "packet_marks": _marks(sizes)}
+        return columns | {name: _on_first_row(pa.array(items), measured) for name, items in of_clip.items()}
+
+
+def _marks(sizes: np.ndarray) -> pa.Array:
+    runs = sliding_window_view(np.pad(sizes, (0, _MARK_FRAMES), "edge"), _MARK_FRAMES)
+    # A blank or still picture has the same sizes in any take.
+    rows = np.flatnonzero(np.count_nonzero(np.diff(np.sort(runs)), axis=1) >= _MARK_FRAMES // 2)
+    hashes = (runs[rows] @ _MARK_WEIGHTS) >> 16 & 0xFFFFFFFFFFFF
+    kept = hashes.argsort()[:_MARKS]
+    return pa.StructArray.from_arrays([hashes[kept], rows[kept]], Mark.__struct_fields__)
+
+
+def _on_first_row(items: pa.Array, rows: int) -> pa.Array:
+    lengths = np.r_[len(items), np.zeros(rows - 1, np.int64)]
+    return segments.lists(lengths, items, np.arange(rows) > 0)

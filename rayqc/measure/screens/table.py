@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from rayqc.measure.frames.table import FrameRecord, FrameRow
+from rayqc.measure.signals.table import Mark
 from rayqc.measure.table import SECONDS_PER_FILE, Table
 from rayqc.storage.tables import Float32
 
@@ -16,6 +17,8 @@ class ScreenRow(FrameRow):
     """The size of each of the clip's frames. It is on the first sample, as is:"""
     packet_motion: list[Float32] | None
     """Each frame's size as a share of the keyframes around it. A keyframe takes that of its neighbours."""
+    packet_marks: list[Mark] | None
+    """The smallest hashes of a few sizes in a row, which a copy of the file shares."""
 
 
 def plan_screens(records: Iterable[FrameRecord]) -> list[FrameRecord]:
