@@ -9,8 +9,8 @@ SOUND = {
     "block_mad": 1, "block_mad_two_back": 2, "block_change": 30, "seam": 1,
 }  # fmt: skip
 NORMS = {
-    "clip_id": 0, "usual_sharpness": 0.4, "mean_sharpness": 0.4, "best_sharpness": 0.4, "usual_detail": 80, "usual_seam": 1,
-    "usual_peak_gray": 200, "best_peak_gray": 200, "usual_bright_ratio": 0, "is_fixed": True,
+    "clip_id": 0, "usual_sharpness": 0.4, "mean_sharpness": 0.4, "best_sharpness": 0.4, "usual_detail": 80,
+    "usual_seam": 1, "usual_peak_gray": 200, "best_peak_gray": 200, "usual_bright_ratio": 0, "is_fixed": True,
 }  # fmt: skip
 REPEAT = {"block_mad": 0, "block_change": 0}
 
