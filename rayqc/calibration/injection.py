@@ -13,10 +13,11 @@ import pyarrow.parquet as pq
 
 from rayqc.calibration.faults import KINDS, Fault
 from rayqc.calibration.planting import Vectors, planted_pictures, planted_rows
-from rayqc.calibration.relisting import relist, with_values
+from rayqc.calibration.relisting import relist
+from rayqc.calibration.row_editing import data_tables, with_values
 from rayqc.datasets.lerobot.features import INFO
 from rayqc.datasets.model import Clip, Source
-from rayqc.datasets.rows import as_matrix, read_episodes, scalars
+from rayqc.datasets.rows import as_matrix, read_episodes
 from rayqc.datasets.signals.contract import Contract
 from rayqc.datasets.video.clips import as_picture, read_clip
 from rayqc.datasets.video.encoding import ENCODINGS, Encoding, Picture, VideoJoiner, encode
@@ -102,12 +103,8 @@ class Injector:
         }
         if needed - originals.keys() and self._source.data_files:
             raise RayqcError(f"The rows of episode {min(needed - originals.keys())} cannot be read.")
-        owners = {episode.data_path: episode.episode_index for episode in self._source.dataset.episodes}
-        for path in self._source.data_files if faults else []:
-            table = pq.ParquetFile(root / path).read()
-            numbers = scalars(table, "episode_index")
-            numbers = np.full(len(table), owners.get(path, -1)) if numbers is None else numbers
+        for path, table, numbers in data_tables(root, self._source) if faults else []:
             for number in {fault.episode_index for fault in faults} & set(numbers.tolist()):
                 for key, values in planted_rows(originals.__getitem__, number, faults).items():
                     table = with_values(table, key, numbers == number, values)
-            pq.write_table(table, root / path)
+            pq.write_table(table, path)

@@ -11,12 +11,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from rayqc.calibration.faults import Fault
+from rayqc.calibration.row_editing import data_tables, with_values
 from rayqc.datasets.lerobot import v2, v3
 from rayqc.datasets.lerobot.features import INFO
 from rayqc.datasets.model import Dataset, Source
-from rayqc.datasets.rows import as_matrix, nesting, scalars
+from rayqc.datasets.rows import scalars
 from rayqc.errors import RayqcError
-from rayqc.measure.table import data_files
 
 Edits = dict[int, dict[str, Any]]
 """New values in the episode table, by episode."""
@@ -35,10 +35,7 @@ def relist(root: Path, source: Source, faults: Sequence[Fault]) -> None:
             edits[fault.episode_index]["tasks"] = tasks[fault.other_episode]
 
     task_indices = {task.text: task.task_index for task in dataset.tasks}
-    for path, owner in data_files(source):
-        table = pq.ParquetFile(root / path).read()
-        numbers = scalars(table, "episode_index")
-        numbers = np.full(len(table), owner) if numbers is None else numbers
+    for path, table, numbers in data_tables(root, source):
         parts = [table[:0]]
         for number in dict.fromkeys(numbers.tolist()):
             rows = table.filter(numbers == number)
@@ -50,7 +47,7 @@ def relist(root: Path, source: Source, faults: Sequence[Fault]) -> None:
             for text in task_indices.keys() & edits.get(number, {}).get("tasks", []):
                 stamps["task_index"] = np.full(len(part), task_indices[text])
             parts.append(_with_columns(part, stamps))
-        pq.write_table(pa.concat_tables(parts), root / path)
+        pq.write_table(pa.concat_tables(parts), path)
 
     _edit_episodes(root, source, edits)
     if dataset.total_frames is not None:
@@ -97,17 +94,3 @@ def _with_columns(table: pa.Table, columns: dict[str, np.ndarray | None]) -> pa.
         if values is not None and name in table.column_names:
             table = with_values(table, name, slice(None), values[:, None])
     return table
-
-
-def with_values(table: pa.Table, key: str, is_chosen: np.ndarray | slice, values: np.ndarray) -> pa.Table:
-    kind = table.schema.field(key).type
-    if nesting(kind)[0] > 1:
-        raise RayqcError(f"{key} has more than one axis, and faults are planted only in vectors.")
-    matrix = as_matrix(table[key], np.float64).values.copy()
-    matrix[is_chosen] = values
-    column = (
-        pa.FixedSizeListArray.from_arrays(matrix.reshape(-1), matrix.shape[1])
-        if nesting(kind)[0]
-        else pa.array(matrix[:, 0])
-    )
-    return table.set_column(table.column_names.index(key), table.schema.field(key), column.cast(kind, safe=False))

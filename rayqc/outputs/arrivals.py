@@ -47,7 +47,7 @@ _ARRIVALS = """
     )
     select
         dataset, episode_index, robot, earlier.dataset is not null as is_held,
-        if(robot = 'dataset ' || dataset, coalesce(kind, robot), robot) as rig
+        if(is_named, robot, coalesce(kind, robot)) as rig
     from episodes
     join robots using (dataset)
     left join kinds using (dataset)

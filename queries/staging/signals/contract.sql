@@ -9,4 +9,4 @@ with listed as (
 
 select *, feature || '[' || name || ']' as dimension
 from listed
-join robots using (dataset)
+join (select dataset, robot from robots) using (dataset)

@@ -40,7 +40,7 @@ def motion_of(sizes: Sizes, keyframes: Sizes) -> Shares:
 
 
 def stretches_to_sample(sizes: Sizes, keyframes: Sizes, motion: Shares, fps: float) -> list[tuple[int, int]]:
-    """Half-open, and each from a keyframe. None if they would be much of the clip."""
+    """Half-open, and each from a keyframe. Empty if they would be much of the clip."""
     steps = np.abs(np.diff(np.log(sizes[keyframes])))
     between = np.delete(np.arange(len(sizes)), keyframes)
     stepping = np.flatnonzero((steps >= _LEAST_STEP) | _ends_a_repeat(steps, keyframes, fps))
@@ -57,12 +57,14 @@ def stretches_to_sample(sizes: Sizes, keyframes: Sizes, motion: Shares, fps: flo
     is_sampled[singles] = True
     for first, last in spans:
         is_sampled[keyframes[max(0, np.searchsorted(keyframes, first, "right") - 1)] : last + 1] = True
-    edges = np.flatnonzero(np.diff(is_sampled, prepend=False, append=False)).tolist()
-    return (
-        list(zip(edges[::2], edges[1::2], strict=True))
-        if is_sampled.sum() <= max(_MOST_SHARE * len(sizes), _FEW_FRAMES)
-        else []
-    )
+    if is_sampled.sum() > max(_MOST_SHARE * len(sizes), _FEW_FRAMES):
+        return []
+    return [(start, end) for start, end in _runs(is_sampled).tolist()]
+
+
+def _runs(is_true: NDArray[np.bool_]) -> Sizes:
+    """The start and the end of each."""
+    return np.flatnonzero(np.diff(is_true, prepend=False, append=False)).reshape(-1, 2)
 
 
 def _busiest(motion: Shares, keyframes: Sizes, steps: Shares) -> tuple[int, int]:
@@ -81,8 +83,7 @@ def _busiest(motion: Shares, keyframes: Sizes, steps: Shares) -> tuple[int, int]
 
 def _ends_a_repeat(steps: Shares, keyframes: Sizes, fps: float) -> NDArray[np.bool_]:
     """The steps out of a run of equal keyframes, and into one that lasts to the end."""
-    edges = np.flatnonzero(np.diff(steps <= _MOST_REPEAT_STEP, prepend=False, append=False))
-    starts, ends = edges[::2], edges[1::2]
+    starts, ends = _runs(steps <= _MOST_REPEAT_STEP).T
     # A stall begins and ends between keyframes.
     lasts = keyframes[ends] - keyframes[starts] + np.diff(keyframes).max() >= _SHORTEST_FAULT_S * fps
     is_end = np.zeros(len(steps), bool)
