@@ -18,7 +18,7 @@ _SHORTEST_FAULT_S = 0.4
 _SECTION_S = 20
 # What is too slight to be told from an encoder's noise: logarithms of keyframe sizes, and a share of one.
 _LEAST_STEP = 0.25
-_MOST_REPEAT_STEP = 0.004
+_MOST_REPEAT_STEP, _MOST_JITTER = 0.004, 0.015
 _LEAST_SPIKE = 0.08
 # Frames before a change and after it that show what kind it is.
 _BEFORE, _AFTER = 4, 1
@@ -83,9 +83,12 @@ def _busiest(motion: Shares, keyframes: Sizes, steps: Shares) -> tuple[int, int]
 
 def _ends_a_repeat(steps: Shares, keyframes: Sizes, fps: float) -> NDArray[np.bool_]:
     """The steps out of a run of equal keyframes, and into one that lasts to the end."""
-    starts, ends = _runs(steps <= _MOST_REPEAT_STEP).T
+    # Rate control makes the odd keyframe of a stall differ more, so runs are also taken across those.
+    starts, ends = np.r_[_runs(steps <= _MOST_REPEAT_STEP), _runs(steps <= _MOST_JITTER)].T
+    totals = np.r_[0, np.cumsum(steps)]
     # A stall begins and ends between keyframes.
     lasts = keyframes[ends] - keyframes[starts] + np.diff(keyframes).max() >= _SHORTEST_FAULT_S * fps
+    lasts &= totals[ends] - totals[starts] <= _MOST_REPEAT_STEP * (ends - starts)
     is_end = np.zeros(len(steps), bool)
     is_end[np.where(ends < len(steps), ends, starts - 1)[lasts]] = True
     return is_end

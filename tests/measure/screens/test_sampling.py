@@ -45,6 +45,13 @@ def test_the_end_of_a_repeat_is_sampled_or_its_start_if_it_has_none():
     assert {*range(108, 114), *range(536, 542)} <= sampled(sizes)
 
 
+def test_a_repeat_goes_on_through_one_keyframe_that_differs_a_little():
+    sizes = sound_sizes()
+    sizes[100:130:2] = 19_000
+    sizes[124] += 150
+    assert set(range(126, 132)) <= sampled(sizes)
+
+
 def test_a_large_frame_between_keyframes_is_sampled_with_its_neighbours():
     sizes = sound_sizes()
     sizes[101], sizes[301] = 9000, 4000
