@@ -11,6 +11,6 @@ select
     coalesce(list(distinct camera order by camera) filter (missed.clip_id is not null), []) as blind_cameras
 from clips
 left join (select clip_id, count(*) as samples from sampled_frames group by clip_id) using (clip_id)
-left join (select clip_id from screen_misses(detections)) as missed using (clip_id)
+left join (select clip_id from screen_misses(findings)) as missed using (clip_id)
 where state not in ('absent', 'unreadable')
 group by dataset

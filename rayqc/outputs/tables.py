@@ -13,7 +13,8 @@ from rayqc.storage.location import replacing
 from rayqc.storage.reader import describe_failure
 
 FILE_FORMATS = {".csv": "csv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet"}
-_ROWS_IN_A_TABLE = 200
+# More than there are views, so that `show tables` is whole.
+_ROWS_IN_A_TABLE = 500
 _COPY_OPTIONS = {
     "csv": "format csv",
     "json": "format json, array true",
