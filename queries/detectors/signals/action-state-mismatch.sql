@@ -46,13 +46,15 @@ joints as (
     select
         *,
         moving_rows >= 2 * joint_lags.min_moving_s(dataset) * fps as has_moved_long,
-        -- A swing also looks reversed half a swing earlier or later, but no state follows at such a lag.
+        -- A swing also looks reversed half a swing earlier or later, but no state follows at such a lag, unless all are late.
         -opposite_correlation > greatest(correlation, action_state_mismatch.min_flip_correlation(dataset)) and (
             opposite_lag_s between -1 / fps and action_state_mismatch.max_lag_s(dataset)
             or (opposite_lag_s > 0 and abs(opposite_lag_s - usual_lag_frames / fps) <= action_state_mismatch.max_unusual_lag_s(dataset))
+            or abs(opposite_lag_s - episode_lag_s) <= action_state_mismatch.max_unusual_lag_s(dataset)
         ) is true and (role <> 'hand' or has_moved_long or -opposite_correlation >= action_state_mismatch.clear_correlation(dataset)) as is_flipped,
         avg(is_flipped::int) over (partition by dataset, id) as flipped_share
     from joint_lags
+    left join (select dataset, episode_index, episode_lag_s from late) using (dataset, episode_index)
 ),
 
 found as (
