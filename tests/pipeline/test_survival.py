@@ -102,13 +102,14 @@ def test_a_file_that_kills_or_hangs_its_worker_is_set_aside_on_a_node_that_joins
     # The kernels must be compiled by then: that takes longer than this test lets a worker be silent.
     rayqc.check(source, lake="warm")
     faulty = {"PYTHONPATH": str(ROOT / "tests/support/faulty_site"), "DIES_ON": LEFT, "HANGS_ON": RIGHT}
+    # A new worker takes 4 s to load the kernels beside other tests, and must not be taken for hung.
+    patience = "run.stall_timeout_s=15"
     with services() as cluster:
         cluster.start_head()
-        audit = cluster.spawn(command("check", source, "--address", HEAD, "--set", "run.stall_timeout_s=2"))
+        audit = cluster.spawn(command("check", source, "--address", HEAD, "--set", patience))
         wait_until((LAKE / "runs").exists)
         cluster.start_node(**faulty)
         cluster.start_node(**faulty)
-        # Some thirty actors start and die, which takes minutes beside other tests.
         assert audit.wait(900) == 2
         assert "its worker died or hung on every try" in audit.log.read_text()
     assert rows("select distinct status, recommendation from verdicts") == [("UNKNOWN", "review")]
