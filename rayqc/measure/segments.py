@@ -64,6 +64,13 @@ def lists(lengths: Indexes, items: pa.Array, is_null: NDArray[np.bool_] | None =
     return pa.ListArray.from_arrays(offsets, items, mask=None if is_null is None else pa.array(is_null))
 
 
+def on_rows(rows: int, items: Mapping[int, Any]) -> pa.Array:
+    """A list on each of the given rows, which ascend, and null on all others."""
+    lengths, is_null = np.zeros(rows, np.int64), np.ones(rows, bool)
+    lengths[list(items)], is_null[list(items)] = [len(each) for each in items.values()], False
+    return lists(lengths, pa.concat_arrays([pa.array(each) for each in items.values()]), is_null)
+
+
 def structs(kind: pa.DataType, rows: int, fields: Mapping[str, Any]) -> pa.StructArray:
     """A field is an array, one value for all rows, or left out for null."""
 

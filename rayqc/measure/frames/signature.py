@@ -5,7 +5,6 @@ from typing import Any
 import av
 import cv2
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from rayqc.measure import segments
@@ -28,16 +27,13 @@ class Signature:
     def columns(self, rows: int) -> dict[str, Any]:
         if not self._thumbnails:
             return {}
-        ends = {0: self._thumbnails[0], rows - 1: self._thumbnails[-1]}
+        ends = {0: _levels(self._thumbnails[0]), rows - 1: _levels(self._thumbnails[-1])}
         return {
-            "thumbnail": _sparse(rows, ends),
-            "still_thumbnail": _sparse(rows, {0: np.median(self._thumbnails, axis=0)}),
+            "thumbnail": segments.on_rows(rows, ends),
+            "still_thumbnail": segments.on_rows(rows, {0: _levels(np.median(self._thumbnails, axis=0))}),
             "rotation": np.ma.masked_array(np.full(rows, self._rotation), np.arange(rows) > 0),
         }
 
 
-def _sparse(rows: int, thumbnails: dict[int, NDArray[Any]]) -> pa.Array:
-    lengths = np.zeros(rows, np.int64)
-    lengths[list(thumbnails)] = THUMBNAIL_SIDE**2
-    values = np.rint(list(thumbnails.values())).astype(np.uint8).ravel()
-    return segments.lists(lengths, pa.array(values), lengths == 0)
+def _levels(thumbnail: NDArray[Any]) -> NDArray[np.uint8]:
+    return np.rint(thumbnail).astype(np.uint8).ravel()

@@ -65,7 +65,7 @@ class ScreenMeasurer:
             return None
         columns = frame_columns(record, window, rows, values[1:], values[:-1], signature)
         of_clip = {"packet_bytes": sizes, "packet_motion": motion, "packet_marks": _marks(sizes)}
-        return columns | {name: _on_first_row(pa.array(items), measured) for name, items in of_clip.items()}
+        return columns | {name: segments.on_rows(measured, {0: items}) for name, items in of_clip.items()}
 
 
 def _marks(sizes: np.ndarray) -> pa.Array:
@@ -75,8 +75,3 @@ def _marks(sizes: np.ndarray) -> pa.Array:
     hashes = (runs[rows] @ _MARK_WEIGHTS) >> 16 & 0xFFFFFFFFFFFF
     kept = hashes.argsort()[:_MARKS]
     return pa.StructArray.from_arrays([hashes[kept], rows[kept]], Mark.__struct_fields__)
-
-
-def _on_first_row(items: pa.Array, rows: int) -> pa.Array:
-    lengths = np.r_[len(items), np.zeros(rows - 1, np.int64)]
-    return segments.lists(lengths, items, np.arange(rows) > 0)

@@ -23,6 +23,8 @@ _LEAST_SPIKE = 0.08
 # Frames before a change and after it that show what kind it is.
 _BEFORE, _AFTER = 4, 1
 _NEIGHBOURS = 3
+# How many times another frame's motion the busiest must have to differ from it.
+_STANDS_OUT = 2
 # A clip that takes more samples is seldom cleared by them, and would then be paid for twice.
 _MOST_SHARE, _FEW_FRAMES = 0.1, 24
 
@@ -74,9 +76,9 @@ def _busiest(motion: Shares, keyframes: Sizes, steps: Shares) -> tuple[int, int]
     """
     own = motion[keyframes[0] : keyframes[-1] + 1]
     place = int(keyframes[0] + own.argmax())
-    if own.max() <= 2 * np.median(own):
+    if own.max() <= _STANDS_OUT * np.median(own):
         place = keyframes[1 + steps.argmax()]
-    elif 2 * motion.take([place - 2, place + 2], mode="clip").max() > own.max():
+    elif _STANDS_OUT * motion.take([place - 2, place + 2], mode="clip").max() > own.max():
         return place - 1, place + _AFTER
     return place - _BEFORE, place + _BEFORE - 1
 
