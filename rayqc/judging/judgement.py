@@ -12,8 +12,10 @@ from rayqc.datasets.model import names_camera
 from rayqc.errors import RayqcError, unknown_name
 from rayqc.judging.config import Config, Configs, Ignoring, Threshold, Waiver, configs_of
 from rayqc.judging.relations import file_list
+from rayqc.judging.reuse import files_of
 from rayqc.judging.rulebook import built_in_hash
 from rayqc.judging.session import Session
+from rayqc.judging.steps import RULE_FINDINGS
 from rayqc.lake.configurations import read_configurations, write_configurations
 from rayqc.lake.judgements import Judgement, latest_judgement, save_judgement
 from rayqc.lake.snapshot import Snapshot
@@ -21,6 +23,7 @@ from rayqc.lake.store import new_id
 from rayqc.storage.location import Location
 
 SAVED_VIEWS = [
+    RULE_FINDINGS,
     "detections",
     "findings",
     "verdicts",
@@ -63,8 +66,9 @@ def judging(
         asked = {name: each for name, each in given.items() if name in givens}
         configs = _configs(givens, asked)
         is_current = previous is not None and _staleness(previous, snapshot, givens) is None
-        saved = _files_of(lake, previous) if previous and is_current else None
-        with Session(snapshot, configs, saved, givens.keys() - asked.keys()) as session:
+        saved = files_of(lake, previous) if previous and is_current else None
+        earlier = previous if previous and not is_current and _outdating(previous, snapshot) is None else None
+        with Session(snapshot, configs, saved, givens.keys() - asked.keys(), earlier) as session:
             if measure_more and measure_more(session):
                 continue
             if not is_current:
@@ -99,9 +103,9 @@ def reading(
 
     with ExitStack() as stack:
         if judgement and staleness is None:
-            session = Session(shown, configs_of(_of_each(shown, givens)), _files_of(lake, judgement))
+            session = Session(shown, configs_of(_of_each(shown, givens)), files_of(lake, judgement))
         elif judgement and may_be_stale:
-            session = Session(shown, _configs(_of_each(shown, kept), ()), _files_of(lake, judgement))
+            session = Session(shown, _configs(_of_each(shown, kept), ()), files_of(lake, judgement))
         elif must_be_current and len(shown.catalogs) < len(whole.catalogs):
             # Rules that compare datasets must see them all.
             configs = _configs(givens, shown.catalogs)
@@ -130,15 +134,12 @@ def _judgement_of(session: Session, judgement_id: str, givens: dict[str, Given])
         configurations=givens,
         thresholds={name: values[config] for name, config in session.configs.items()},
         has_failed_rule=session.has_failed_rule,
+        recipes=session.recipes,
     )
 
 
 def _of_each(snapshot: Snapshot, givens: Mapping[str, Given]) -> dict[str, Given]:
     return {name: givens.get(name) or Given() for name in snapshot.catalogs}
-
-
-def _files_of(lake: Location, judgement: Judgement) -> dict[str, str]:
-    return {view: file_list(lake, [judgement.path(view)]) for view in judgement.views}
 
 
 def _configs(givens: Mapping[str, Given], asked_about: Collection[str]) -> Configs:
@@ -154,13 +155,18 @@ def _configs(givens: Mapping[str, Given], asked_about: Collection[str]) -> Confi
     return configs
 
 
-def _staleness(judgement: Judgement, snapshot: Snapshot, givens: Mapping[str, Given]) -> str | None:
+def _outdating(judgement: Judgement, snapshot: Snapshot) -> str | None:
+    """Why nothing of it holds, under any configuration."""
     if (judgement.rules_hash, judgement.rayqc_version) != (built_in_hash(), rayqc.__version__):
         return "the rules have changed"
     if judgement.lake_fingerprint != snapshot.fingerprint:
         return "the lake's measurements have changed"
-    if judgement.has_failed_rule:
-        return "a rule failed"
+    return "a rule failed" if judgement.has_failed_rule else None
+
+
+def _staleness(judgement: Judgement, snapshot: Snapshot, givens: Mapping[str, Given]) -> str | None:
+    if cause := _outdating(judgement, snapshot):
+        return cause
     for name, given in givens.items():
         if judgement.configurations[name] != replace(given, file_name=judgement.configurations[name].file_name):
             return f"the configuration of {name} has changed"

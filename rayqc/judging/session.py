@@ -17,7 +17,9 @@ from rayqc.errors import RayqcError, StorageError, unknown_name
 from rayqc.judging.config import Configs
 from rayqc.judging.dependencies import names_in
 from rayqc.judging.relations import literal
-from rayqc.judging.steps import Step, steps_of
+from rayqc.judging.reuse import Reuse
+from rayqc.judging.steps import Step, reading_saved, steps_of
+from rayqc.lake.judgements import Judgement, Recipe
 from rayqc.lake.snapshot import Snapshot
 from rayqc.storage.location import Location
 from rayqc.storage.reader import describe_failure
@@ -39,12 +41,19 @@ class Session:
         configs: Configs,
         saved: Mapping[str, str] | None = None,
         bystanders: Collection[str] = (),
+        earlier: Judgement | None = None,
     ) -> None:
-        """`saved` has the files of the views that are read, not evaluated. A command was not given `bystanders`."""
+        """`saved` has the files of the views that are read, not evaluated. A command was not given `bystanders`.
+
+        Of `earlier`, a judgement of the same measurements, only what still holds is read.
+        """
         self.snapshot = snapshot
         self.configs = {name: configs[name] for name in snapshot.catalogs}
-        self._steps_of = partial(steps_of, snapshot, saved=saved or {}, bystanders=bystanders)
-        self._steps = self._steps_of(self.configs)
+        self._steps_of = partial(steps_of, snapshot, bystanders=bystanders)
+        steps = self._steps_of(self.configs)
+        self._reuse = Reuse(snapshot, self.configs, steps, earlier)
+        self._saved = reading_saved(snapshot, saved or {})
+        self._steps = steps | self._reuse.shortcuts | self._saved
         self._made: dict[str, Step] = {}
         self.has_failed_rule = False
         self._lake_bytes = sum(file.size for file in snapshot.files.values())
@@ -63,6 +72,10 @@ class Session:
         wanted = self._with_needs(names, self._made)
         self._run(wanted)
         self._made |= wanted
+
+    @property
+    def recipes(self) -> dict[str, Recipe]:
+        return self._reuse.recipes(self._made)
 
     def script(self) -> str:
         """Statements that make every view in a plain DuckDB."""
@@ -118,7 +131,7 @@ class Session:
     def retune(self, configs: Configs, setting: str) -> None:
         """Takes one setting, such as `blur.max_lap_var`, from `configs`. What does not depend on it is kept."""
         self.configs = dict(configs)
-        self._steps = self._steps_of(configs)
+        self._steps = self._steps_of(configs) | self._saved
         self._forget(setting.replace("-", "_"))
 
     def _forget(self, name: str) -> None:

@@ -13,6 +13,8 @@ from rayqc.judging.rulebook import Rule, Rulebook, layers
 from rayqc.lake.snapshot import Snapshot
 from rayqc.lake.tables import TABLES
 
+RULE_FINDINGS = "rule_findings"
+
 FINDING_COLUMNS = {
     **dict.fromkeys(("dataset", "camera", "dimension", "variant", "kind", "severity"), "varchar"),
     **dict.fromkeys(("episode_index", "start_frame", "end_frame", "start_ns", "end_ns", "bad_frames"), "bigint"),
@@ -36,16 +38,22 @@ class Step(NamedTuple):
     sql: str
     what: str
     """How an error names it."""
-    needs: frozenset[str] = frozenset()
+    query: str = ""
+    """The part of `sql` that names what it needs. Parsing takes time, and is left until those are asked for."""
+    also_needs: frozenset[str] = frozenset()
     instead: str | None = None
     """What runs if `sql` fails."""
+
+    @property
+    def needs(self) -> frozenset[str]:
+        return self.also_needs | reads_of_file(self.query).names if self.query else self.also_needs
 
 
 Steps = dict[str, Callable[[], Step]]
 
 
-def steps_of(snapshot: Snapshot, configs: Configs, saved: Mapping[str, str], bystanders: Collection[str]) -> Steps:
-    """`saved` has the files of the views that are read, not evaluated. A command was not given `bystanders`."""
+def steps_of(snapshot: Snapshot, configs: Configs, bystanders: Collection[str]) -> Steps:
+    """A command was not given `bystanders`."""
     macros = Macros(configs)
     steps: Steps = {name: partial(_script, sql, f"The view {name}") for name, sql in Rulebook().views.items()}
     made: dict[str, tuple[str, Callable[[], str]]] = {
@@ -62,24 +70,36 @@ def steps_of(snapshot: Snapshot, configs: Configs, saved: Mapping[str, str], bys
         "is_reference(dataset)": ("macro", macros.is_reference),
     }
     steps |= {name.partition("(")[0]: partial(_creation, kind, name, body) for name, (kind, body) in made.items()}
-    tables = []
-    for forms in macros.rules.values():
-        for place, (rule, datasets) in enumerate(forms):
-            table = f"rule_{rule.identifier}" + (f"__{place}" if place else "")
-            tables.append((rule.name, table))
+    tables = rule_tables(configs)
+    for name, forms in macros.rules.items():
+        for table, (rule, datasets) in zip(tables[name], forms, strict=True):
             steps[table] = partial(_rule, macros, rule, table, datasets, bystanders)
     for rule in (*Rulebook().shared.values(), *(rule for forms in macros.rules.values() for rule, _ in forms)):
         schema = rule.identifier
         steps[f"{schema}."] = partial(Step, f'create schema "{schema}"', f"The rule {rule.path}")
         steps |= {f"{schema}.{name}": partial(_setting, macros, rule, name) for name in rule.settings}
-    steps["rule_findings"] = partial(_all_findings, tables)
-    for name, files in saved.items():
-        steps[name] = partial(_creation, "view", name, partial(relations.saved_view, snapshot, files))
+    steps[RULE_FINDINGS] = partial(all_findings, tables)
     return steps
 
 
+def reading_saved(snapshot: Snapshot, saved: Mapping[str, str]) -> Steps:
+    """`saved` has the files of views that are read, not evaluated."""
+    return {
+        name: partial(_creation, "view", name, partial(relations.saved_view, snapshot, files))
+        for name, files in saved.items()
+    }
+
+
+def rule_tables(configs: Configs) -> dict[str, list[str]]:
+    """By rule, a table for each of its forms."""
+    return {
+        name: [f"rule_{rule.identifier}" + (f"__{place}" if place else "") for place, (rule, _) in enumerate(forms)]
+        for name, forms in Macros(configs).rules.items()
+    }
+
+
 def _script(sql: str, what: str) -> Step:
-    return Step(sql.replace("\ncreate ", "\ncreate or replace ", 1), what, reads_of_file(sql).names)
+    return Step(sql.replace("\ncreate ", "\ncreate or replace ", 1), what, sql)
 
 
 def _creation(kind: str, name: str, body: Callable[[], str]) -> Step:
@@ -92,29 +112,33 @@ def _rule(macros: Macros, rule: Rule, table: str, datasets: list[str], bystander
         return Step(f"{creation} {no_rows(FINDING_COLUMNS)}", what)
     # Columns beyond those of a finding stay, for queries.
     sql = f"{creation} select * from ({no_rows(FINDING_COLUMNS)} union all by name (\n{rule.sql}\n)) where {enabled}"
-    needs = reads_of_file(rule.sql).names
     if rule.is_built_in:
-        return Step(sql, what, needs)
+        return Step(sql, what, rule.sql)
     # One dataset's broken rule stops no command on another, and lets none of its own episodes pass.
     message = literal(f"The rule {rule.path} failed. `rayqc judge` on this dataset says why.")
     instead = f"""{creation} {no_rows(FINDING_COLUMNS)} union all by name
         select dataset, episode_index, 'unmeasured' as kind, 'medium' as severity, {message} as message
         from episodes where {among(datasets)}"""
     sql += f" and if({among(datasets)}, {_IS_GRADED}, false)"
-    return Step(sql, what, needs | {"episodes"}, instead if set(datasets) <= set(bystanders) else None)
+    return Step(sql, what, rule.sql, frozenset(["episodes"]), instead if set(datasets) <= set(bystanders) else None)
 
 
 def _setting(macros: Macros, rule: Rule, name: str) -> Step:
     macro = f'"{rule.identifier}"."{name}"(dataset, camera := null)'
     sql = f"create or replace macro {macro} as {macros.setting(rule.name, name)}"
-    return Step(sql, f"The setting {rule.name}.{name}", frozenset([f"{rule.identifier}."]))
+    return Step(sql, f"The setting {rule.name}.{name}", also_needs=frozenset([f"{rule.identifier}."]))
 
 
-def _all_findings(tables: list[tuple[str, str]]) -> Step:
+def all_findings(tables: Mapping[str, list[str]], kept: Collection[str] = (), saved: str = "") -> Step:
+    """The findings of the `kept` rules are in the files `saved`."""
     columns = ", ".join(FINDING_COLUMNS)
-    body = " union all ".join(f"select {literal(name)} as rule, {columns} from {table}" for name, table in tables)
-    needs = frozenset(table for _, table in tables)
-    return Step(f"create or replace view rule_findings as {body}", "The rules' columns", needs)
+    rules = {table: rule for rule in tables if rule not in kept for table in tables[rule]}
+    parts = [f"select {literal(rule)} as rule, {columns} from {table}" for table, rule in rules.items()]
+    if kept:
+        names = ", ".join(map(literal, kept))
+        parts.append(f"select * from read_parquet({saved}, hive_partitioning = false) where rule in ({names})")
+    sql = f"create or replace table {RULE_FINDINGS} as {' union all '.join(parts)}"
+    return Step(sql, "The rules' columns", also_needs=frozenset(rules))
 
 
 def _columns_by_rule(macros: Macros) -> dict[str, set[str]]:

@@ -14,6 +14,14 @@ _MANIFEST = "judgement.json"
 _KEPT = 5
 
 
+class Recipe(Struct, array_like=True):
+    """How a view, a rule or a setting was made."""
+
+    digest: str
+    """Of its statement."""
+    needs: list[str]
+
+
 class Judgement(Struct):
     judgement_id: str
     rayqc_version: str
@@ -25,6 +33,7 @@ class Judgement(Struct):
     thresholds: dict[str, dict[str, Any]] = {}
     """For each dataset, every rule's values before any per-dataset or per-camera ones."""
     has_failed_rule: bool = False
+    recipes: dict[str, Recipe] = {}
     settings: dict[str, Any] | None = None
     """In format 1, the configuration of the whole lake."""
 
