@@ -6,8 +6,9 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+from benchmarks.datasets import read
 from benchmarks.repeat import repeat
-from benchmarks.timing import bare_decode, run_rayqc
+from benchmarks.timing import bare_seconds, run_rayqc
 from rayqc.pipeline.threads import usable_cores
 
 # The repeats are copies of each other, and none is to be left out for that.
@@ -15,11 +16,12 @@ SETTINGS = ("--set", "duplicate-episode.enabled=false")
 LEROBOT_FILE_MB = 200
 
 
-def main(source, folder, frames, rounds):
+def main(source, folder, frames, rounds, most_per_file):
     dataset, lake, export = folder / "dataset", folder / "lake", folder / "export"
     repeat(source, dataset, frames, file_mb=LEROBOT_FILE_MB)
     run_rayqc("check", dataset, "--lake", lake, *SETTINGS)
-    decoded, bare_s = bare_decode(dataset, usable_cores())
+    decoded = sum(clip.length for clip in read(dataset).dataset.clips)
+    bare_s = bare_seconds(dataset, decoded, usable_cores(), most_per_file)
     timings = []
     for _ in range(rounds):
         timings.append(run_rayqc("export", "dataset", "--lake", lake, "--output", export))
@@ -36,7 +38,8 @@ if __name__ == "__main__":
     parser.add_argument("source", type=Path)
     parser.add_argument("--frames", type=int, nargs="+", default=[30_000, 300_000])
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--sample", type=int, help="scale bare decoding up from this many frames a file")
     arguments = parser.parse_args()
     for size in arguments.frames:
         with tempfile.TemporaryDirectory() as scratch:
-            main(arguments.source, Path(scratch), size, arguments.rounds)
+            main(arguments.source, Path(scratch), size, arguments.rounds, arguments.sample)

@@ -6,7 +6,7 @@ from statistics import median
 
 from benchmarks.datasets import read
 from benchmarks.speed import audit
-from benchmarks.timing import bare_decode
+from benchmarks.timing import bare_seconds
 from rayqc.pipeline.threads import usable_cores
 
 
@@ -14,10 +14,10 @@ def main(dataset, rounds, most_per_file):
     frames = sum(clip.length for clip in read(dataset).dataset.clips if clip.is_present)
     times = []
     for _ in range(rounds):
-        decoded, bare_s = bare_decode(dataset, usable_cores(), most_per_file)
+        bare_s = bare_seconds(dataset, frames, usable_cores(), most_per_file)
         quick, run = audit(dataset, "--quick")
         full_s = float("nan") if most_per_file else audit(dataset)[0].seconds
-        times.append((bare_s * frames / decoded if most_per_file else bare_s, quick.seconds, full_s))
+        times.append((bare_s, quick.seconds, full_s))
     bare_s, quick_s, full_s = map(median, zip(*times, strict=True))
     print(
         f"{dataset.name}: {frames:,} frames, {run['frames_decoded'] / frames:.0%} decoded; bare {bare_s:.1f} s, "

@@ -60,6 +60,12 @@ def bare_decode(dataset_path, cores=1, most_per_file=None):
     return frames, (time.perf_counter() - started) / cores
 
 
+def bare_seconds(dataset_path, frames, cores, most_per_file):
+    """With `most_per_file`, it is scaled up to all `frames`."""
+    decoded, seconds = bare_decode(dataset_path, cores, most_per_file)
+    return seconds * frames / decoded if most_per_file else seconds
+
+
 def _decode_video(path, most):
     with av.open(str(path)) as container:
         stream = container.streams.video[0]
