@@ -33,6 +33,8 @@ SAVED_VIEWS = [
     "batches",
     "episodes",
     "clips",
+    "clip_pictures",
+    "still_spans",
     "camera_mounts",
     "camera_arm_motion",
     "signal_contract",
@@ -67,7 +69,7 @@ def judging(
         configs = _configs(givens, asked)
         is_current = previous is not None and _staleness(previous, snapshot, givens) is None
         saved = files_of(lake, previous) if previous and is_current else None
-        earlier = previous if previous and not is_current and _outdating(previous, snapshot) is None else None
+        earlier = None if is_current else _reusable(previous, snapshot)
         with Session(snapshot, configs, saved, givens.keys() - asked.keys(), earlier) as session:
             if measure_more and measure_more(session):
                 continue
@@ -109,14 +111,15 @@ def reading(
         elif must_be_current and len(shown.catalogs) < len(whole.catalogs):
             # Rules that compare datasets must see them all.
             configs = _configs(givens, shown.catalogs)
-            of_all = stack.enter_context(Session(whole, configs, None, givens.keys() - shown.catalogs.keys()))
+            bystanders = givens.keys() - shown.catalogs.keys()
+            of_all = stack.enter_context(Session(whole, configs, None, bystanders, _reusable(judgement, whole)))
             files = {
                 view: file_list(Location(path.parent), [path.name])
                 for view, path in of_all.parquets(SAVED_VIEWS).items()
             }
             session = Session(shown, configs, files)
         else:
-            session = Session(shown, configs_of(_of_each(shown, givens)))
+            session = Session(shown, configs_of(_of_each(shown, givens)), earlier=_reusable(judgement, shown))
         yield stack.enter_context(session)
     if judgement and staleness and request.is_plain:
         outcome = "Run `rayqc judge`." if may_be_stale else "This export judged again."
@@ -162,6 +165,10 @@ def _outdating(judgement: Judgement, snapshot: Snapshot) -> str | None:
     if judgement.lake_fingerprint != snapshot.fingerprint:
         return "the lake's measurements have changed"
     return "a rule failed" if judgement.has_failed_rule else None
+
+
+def _reusable(judgement: Judgement | None, snapshot: Snapshot) -> Judgement | None:
+    return judgement if judgement and _outdating(judgement, snapshot) is None else None
 
 
 def _staleness(judgement: Judgement, snapshot: Snapshot, givens: Mapping[str, Given]) -> str | None:

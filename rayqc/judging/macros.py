@@ -43,6 +43,14 @@ class Macros:
                     self.rules[rule.name].append((rule, []))
                 next(users for known, users in self.rules[rule.name] if known == rule).extend(datasets)
 
+    @property
+    def rule_tables(self) -> dict[str, list[str]]:
+        """By rule, a table for each of its forms."""
+        return {
+            name: [f"rule_{rule.identifier}" + (f"__{place}" if place else "") for place, (rule, _) in enumerate(forms)]
+            for name, forms in self.rules.items()
+        }
+
     def _by_dataset(self, expression: Callable[[Config], str | None]) -> str:
         users: dict[str, list[str]] = defaultdict(list)
         for config, datasets in self._datasets.items():

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from functools import cache, partial
 from hashlib import blake2b
 
-from rayqc.judging.config import Configs
+from rayqc.judging.macros import Macros
 from rayqc.judging.relations import file_list
-from rayqc.judging.steps import RULE_FINDINGS, Step, Steps, all_findings, reading_saved, rule_tables
+from rayqc.judging.steps import RULE_FINDINGS, Step, Steps, all_findings, reading_saved
 from rayqc.lake.judgements import Judgement, Recipe
 from rayqc.lake.snapshot import Snapshot
 from rayqc.storage.location import Location
@@ -19,7 +19,7 @@ def files_of(lake: Location, judgement: Judgement) -> dict[str, str]:
 class Reuse:
     """A result holds while its statement reads the same, and so do those of all that it needs, down to each setting."""
 
-    def __init__(self, snapshot: Snapshot, configs: Configs, steps: Steps, earlier: Judgement | None) -> None:
+    def __init__(self, snapshot: Snapshot, macros: Macros, steps: Steps, earlier: Judgement | None) -> None:
         """`earlier` is a judgement of the same measurements."""
         self._steps = steps
         self._holding = _holding(steps, earlier.recipes) if earlier else {}
@@ -27,7 +27,7 @@ class Reuse:
         self.shortcuts = reading_saved(snapshot, {view: files[view] for view in files.keys() & self._holding.keys()})
         """Steps that read a saved result, in the place of those that would work it out."""
         if self._holding and RULE_FINDINGS not in self._holding:
-            tables = rule_tables(configs)
+            tables = macros.rule_tables
             kept = [rule for rule in tables if self._holding.keys() >= set(tables[rule])]
             self.shortcuts[RULE_FINDINGS] = partial(all_findings, tables, kept, files[RULE_FINDINGS])
 

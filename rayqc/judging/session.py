@@ -16,6 +16,7 @@ import duckdb
 from rayqc.errors import RayqcError, StorageError, unknown_name
 from rayqc.judging.config import Configs
 from rayqc.judging.dependencies import names_in
+from rayqc.judging.macros import Macros
 from rayqc.judging.relations import literal
 from rayqc.judging.reuse import Reuse
 from rayqc.judging.steps import Step, reading_saved, steps_of
@@ -50,8 +51,9 @@ class Session:
         self.snapshot = snapshot
         self.configs = {name: configs[name] for name in snapshot.catalogs}
         self._steps_of = partial(steps_of, snapshot, bystanders=bystanders)
-        steps = self._steps_of(self.configs)
-        self._reuse = Reuse(snapshot, self.configs, steps, earlier)
+        macros = Macros(self.configs)
+        steps = self._steps_of(macros)
+        self._reuse = Reuse(snapshot, macros, steps, earlier)
         self._saved = reading_saved(snapshot, saved or {})
         self._steps = steps | self._reuse.shortcuts | self._saved
         self._made: dict[str, Step] = {}
@@ -131,7 +133,7 @@ class Session:
     def retune(self, configs: Configs, setting: str) -> None:
         """Takes one setting, such as `blur.max_lap_var`, from `configs`. What does not depend on it is kept."""
         self.configs = dict(configs)
-        self._steps = self._steps_of(configs) | self._saved
+        self._steps = self._steps_of(Macros(configs)) | self._saved
         self._forget(setting.replace("-", "_"))
 
     def _forget(self, name: str) -> None:

@@ -5,7 +5,6 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from rayqc.judging import relations
-from rayqc.judging.config import Configs
 from rayqc.judging.dependencies import reads_of_file
 from rayqc.judging.macros import Macros
 from rayqc.judging.relations import among, literal, no_rows
@@ -52,9 +51,8 @@ class Step(NamedTuple):
 Steps = dict[str, Callable[[], Step]]
 
 
-def steps_of(snapshot: Snapshot, configs: Configs, bystanders: Collection[str]) -> Steps:
+def steps_of(snapshot: Snapshot, macros: Macros, bystanders: Collection[str]) -> Steps:
     """A command was not given `bystanders`."""
-    macros = Macros(configs)
     steps: Steps = {name: partial(_script, sql, f"The view {name}") for name, sql in Rulebook().views.items()}
     made: dict[str, tuple[str, Callable[[], str]]] = {
         **{f"stored_{name}": ("view", partial(relations.stored_table, snapshot, name)) for name in TABLES},
@@ -70,7 +68,7 @@ def steps_of(snapshot: Snapshot, configs: Configs, bystanders: Collection[str]) 
         "is_reference(dataset)": ("macro", macros.is_reference),
     }
     steps |= {name.partition("(")[0]: partial(_creation, kind, name, body) for name, (kind, body) in made.items()}
-    tables = rule_tables(configs)
+    tables = macros.rule_tables
     for name, forms in macros.rules.items():
         for table, (rule, datasets) in zip(tables[name], forms, strict=True):
             steps[table] = partial(_rule, macros, rule, table, datasets, bystanders)
@@ -87,14 +85,6 @@ def reading_saved(snapshot: Snapshot, saved: Mapping[str, str]) -> Steps:
     return {
         name: partial(_creation, "view", name, partial(relations.saved_view, snapshot, files))
         for name, files in saved.items()
-    }
-
-
-def rule_tables(configs: Configs) -> dict[str, list[str]]:
-    """By rule, a table for each of its forms."""
-    return {
-        name: [f"rule_{rule.identifier}" + (f"__{place}" if place else "") for place, (rule, _) in enumerate(forms)]
-        for name, forms in Macros(configs).rules.items()
     }
 
 

@@ -44,7 +44,7 @@ class Screening:
 
     def decode_more(self, judged: Session) -> bool:
         """What the findings so far call for. Returns whether there was any."""
-        return self._decode(_picks(judged, "from clips_to_decode"))
+        return bool(self._untried) and self._decode(_picks(judged, "from clips_to_decode"))
 
     def _first_choice(self) -> dict[Place, str]:
         with Session(Snapshot(self._lake, *self._sources), self._configs) as session:

@@ -74,6 +74,13 @@ def test_only_the_rule_of_a_changed_setting_runs_again(made):
         assert column("select distinct rule from findings where rule = 'black'") == expected
 
 
+def test_a_query_with_other_settings_builds_on_the_judgement_too(made):
+    rayqc.judge(settings={"black.min_duration_s": 20})
+    made.clear()
+    assert len(rayqc.sql("from findings where rule = 'black'", settings={"black.min_duration_s": 0.2})) == 1
+    assert re.findall(r"create or replace table (rule_\w+)", " ".join(made)) == ["rule_black", "rule_findings"]
+
+
 def test_a_changed_rule_of_the_users_runs_again():
     Path("rules").mkdir()
     Path("rayqc.toml").write_text('rule_folders = ["rules"]')

@@ -31,23 +31,24 @@ watched as (
 ),
 
 graded as not materialized (
-    select
-        *,
-        case
-            when black_ratio >= exposure.min_black_ratio(dataset, camera) then 'dark'
-            when bright_ratio >= exposure.min_bright_ratio(dataset, camera) then 'bright'
-        end as plain_variant
+    select *, black_ratio >= exposure.min_black_ratio(dataset, camera) as is_black, bright_ratio >= exposure.min_bright_ratio(dataset, camera) as is_clipped
     from picture_frames
 ),
 
 flagged as (
-    select clip_id, plain_variant as variant, frame_index, timestamp_ns, frame_end_ns, mean_gray as value from graded where plain_variant is not null
-    union all
-    select distinct clip_id, variant, frame_index, timestamp_ns, frame_end_ns, mean_gray
-    from graded
-    join (from watched join light_norms using (clip_id)) using (clip_id)
-    where plain_variant is null and frame_index >= start_frame and frame_index < end_frame
-        and if(variant = 'dark', peak_gray <= dark_up_to, bright_ratio >= bright_from)
+    -- Each test stands alone, so that a scan can skip files by their statistics.
+    select distinct clip_id, variant, frame_index, timestamp_ns, frame_end_ns, mean_gray as value
+    from (
+        select *, 'dark' as variant from graded where is_black
+        union all
+        select *, 'bright' from graded where is_clipped and not is_black
+        union all
+        select graded.*, variant from graded join (from watched join light_norms using (clip_id) where variant = 'dark') using (clip_id)
+        where peak_gray <= dark_up_to::float and frame_index >= start_frame and frame_index < end_frame and not is_clipped
+        union all
+        select graded.*, variant from graded join (from watched join light_norms using (clip_id) where variant = 'bright') using (clip_id)
+        where bright_ratio >= bright_from and frame_index >= start_frame and frame_index < end_frame and not is_black
+    )
 )
 
 select

@@ -21,17 +21,18 @@ max_duration_s = { default = 0.5, help = "Longest run of stray frames." }
 with suspects as (
     -- A frame that is far from the one before, which the next is not; or the frame after a cut.
     select
-        clip_id, frame_index - 1 as own_frame, block_mad_two_back as past_it, usual_block_mad,
+        clip_id, frame_index - 1 as own_frame, past_it, usual_block_mad,
         floor(stray_frames.max_duration_s(dataset, camera) * fps)::int as longest,
         unnest(range(own_frame - longest - 2, own_frame + longest + 3)) as frame_index
-    from picture_frames
-    join clip_pictures using (dataset, camera, clip_id)
-    where block_mad >= greatest(stray_frames.min_block_mad(dataset, camera), stray_frames.min_detour_factor(dataset, camera) * past_it) and past_it is not null
-        or past_it >= greatest(
-            2 * stray_frames.min_block_mad(dataset, camera),
-            stray_frames.min_cut_factor(dataset, camera) * block_mad,
-            stray_frames.min_times_usual(dataset, camera) * usual_block_mad
-        )
+    from (
+        select
+            clip_id, frame_index, block_mad_two_back as past_it,
+            block_mad >= stray_frames.min_block_mad(dataset, camera) and block_mad >= stray_frames.min_detour_factor(dataset, camera) * past_it as is_back
+        from picture_frames
+        where is_back or (past_it >= 2 * stray_frames.min_block_mad(dataset, camera) and past_it >= stray_frames.min_cut_factor(dataset, camera) * coalesce(block_mad, 0))
+    )
+    join clip_pictures using (clip_id)
+    where is_back or past_it >= stray_frames.min_times_usual(dataset, camera) * coalesce(usual_block_mad, 0)
 ),
 
 weighed as (

@@ -31,15 +31,15 @@ usable as (
         frame.clip_id,
         list(frame.frame_index::int) as found_rows,
         list(sqrt(block_mad_two_back)::float) as change,
-        list((sign(shift_x) * sqrt(abs(shift_x)))::float) as shift_x,
-        list((sign(shift_y) * sqrt(abs(shift_y)))::float) as shift_y,
-        sqrt(var_pop(shift_x) + var_pop(shift_y)) as shift_widths
-    from picture_frames as frame
+        list((sign(x) * sqrt(abs(x)))::float) as shift_x,
+        list((sign(y) * sqrt(abs(y)))::float) as shift_y,
+        sqrt(var_pop(x) + var_pop(y)) as shift_widths
+    -- A frame with no change stays, as nulls: a clip that lacks no row needs no search below.
+    from (select *, if(block_mad_two_back is null, null, shift_x) as x, if(block_mad_two_back is null, null, shift_y) as y from picture_frames) as frame
     join stretches on frame.clip_id = stretches.clip_id and frame.frame_index between first_row and last_row
     anti join spoilt on frame.clip_id = spoilt.clip_id and frame.frame_index between start_frame and end_frame + 1
     anti join (select clip_id, frame_index + unnest([0, 1]) as frame_index from veiled_frames) as veiled
         on frame.clip_id = veiled.clip_id and frame.frame_index = veiled.frame_index
-    where block_mad_two_back is not null
     group by frame.clip_id
     union all
     select
@@ -58,17 +58,17 @@ placed as (
     select
         sampled.* exclude (sampled_rows),
         usable.* exclude (clip_id, found_rows),
-        len(found_rows) as frames_used,
+        list_count(change) as frames_used,
         -- Place 0 selects a null.
         if(
             found_rows = sampled_rows,
-            range(1, frames_used + 1),
+            range(1, len(found_rows) + 1),
             list_transform(sampled_rows, lambda row: coalesce(list_position(found_rows, row::int), 0))
         ) as places,
         list_avg(change) as mean_change
     from sampled
     join usable using (clip_id)
-    where len(found_rows) >= camera_arm_motion.min_frames(dataset)
+    where frames_used >= camera_arm_motion.min_frames(dataset)
 )
 
 select
@@ -77,7 +77,7 @@ select
     camera,
     frames_used,
     shift_widths,
-    list_transform(places, lambda place: (place > 0)::float) as is_used,
+    list_transform(list_select(change, places), lambda value: (value is not null)::float) as is_used,
     centred(list_select(change, places), mean_change) as change,
     swings(list_select(shift_x, places)) as shift_x,
     swings(list_select(shift_y, places)) as shift_y

@@ -15,14 +15,14 @@ with sums as (
         exp(avg(ln(lap_var + 1))) as detail,
         least(mean_sharpness + stddev_pop(sharpness), max(sharpness)) as best_sharpness,
         least(avg(peak_gray) + stddev_pop(peak_gray), max(peak_gray)) as best_peak_gray,
-        1 / avg(1 / greatest(seam, 1)) as usual_seam,
-        avg(block_mad) filter (is_clear) as usual_block_mad,
+        1 / avg(if(seam > 1, 1 / seam, 1)) as usual_seam,
+        avg(if(is_clear, block_mad, null)) as usual_block_mad,
         avg(bright_ratio) as clip_bright_ratio,
         [avg(warmth - coolness), avg(warmth_by_light), avg(warmth_by_hue)] as tint,
         count_if(is_clear)::bigint as clear_changes,
         count_if(is_clear and abs(block_mad_two_back - block_mad) <= clip_pictures.max_repeat_excess(dataset, camera) * block_mad) / nullif(clear_changes, 0) as repeat_share,
         -- Format 1 did not measure this, and gets the lenient limits of a camera that moves.
-        avg(coalesce(moved_share, 1)) filter (is_clear) as moved_share
+        avg(if(is_clear, coalesce(moved_share, 1), null)) as moved_share
     from (
         select
             *,

@@ -25,6 +25,8 @@ _BEFORE, _AFTER = 4, 1
 _NEIGHBOURS = 3
 # How many times another frame's motion the busiest must have to differ from it.
 _STANDS_OUT = 2
+# How many times larger the frames between keyframes get where a stall ends.
+_RESUMES = 8
 # A clip that takes more samples is seldom cleared by them, and would then be paid for twice.
 _MOST_SHARE, _FEW_FRAMES = 0.1, 24
 
@@ -43,9 +45,11 @@ def motion_of(sizes: Sizes, keyframes: Sizes) -> Shares:
 
 def stretches_to_sample(sizes: Sizes, keyframes: Sizes, motion: Shares, fps: float) -> list[tuple[int, int]]:
     """Half-open, and each from a keyframe. Empty if they would be much of the clip."""
-    steps = np.abs(np.diff(np.log(sizes[keyframes])))
-    between = np.delete(np.arange(len(sizes)), keyframes)
-    stepping = np.flatnonzero((steps >= _LEAST_STEP) | _ends_a_repeat(steps, keyframes, fps))
+    changes = np.diff(np.log(sizes[keyframes]))
+    steps, between = np.abs(changes), np.delete(np.arange(len(sizes)), keyframes)
+    # An encoder spends less on a keyframe that the next frame has no use for, so one that dips counts both ways.
+    turns = np.diff(changes, prepend=changes[0])
+    stepping = np.flatnonzero((np.maximum(steps, turns) >= _LEAST_STEP) | _ends_a_repeat(steps, keyframes, motion, fps))
     spans = [(keyframes[place] + 1 - _BEFORE, keyframes[place + 1] + _AFTER) for place in stepping]
     spans += [(place - _BEFORE, place + _AFTER) for place in between[_is_spike(motion[between])]]
 
@@ -59,7 +63,7 @@ def stretches_to_sample(sizes: Sizes, keyframes: Sizes, motion: Shares, fps: flo
     is_sampled[singles] = True
     for first, last in spans:
         is_sampled[keyframes[max(0, np.searchsorted(keyframes, first, "right") - 1)] : last + 1] = True
-    if is_sampled.sum() > max(_MOST_SHARE * len(sizes), _FEW_FRAMES):
+    if is_sampled.sum() > max(_MOST_SHARE * len(sizes), min(_FEW_FRAMES, len(sizes) / 2)):
         return []
     return [(start, end) for start, end in _runs(is_sampled).tolist()]
 
@@ -83,16 +87,20 @@ def _busiest(motion: Shares, keyframes: Sizes, steps: Shares) -> tuple[int, int]
     return place - _BEFORE, place + _BEFORE - 1
 
 
-def _ends_a_repeat(steps: Shares, keyframes: Sizes, fps: float) -> NDArray[np.bool_]:
+def _ends_a_repeat(steps: Shares, keyframes: Sizes, motion: Shares, fps: float) -> NDArray[np.bool_]:
     """The steps out of a run of equal keyframes, and into one that lasts to the end."""
     # Rate control makes the odd keyframe of a stall differ more, so runs are also taken across those.
     starts, ends = np.r_[_runs(steps <= _MOST_REPEAT_STEP), _runs(steps <= _MOST_JITTER)].T
     totals = np.r_[0, np.cumsum(steps)]
     # A stall begins and ends between keyframes.
     lasts = keyframes[ends] - keyframes[starts] + np.diff(keyframes).max() >= _SHORTEST_FAULT_S * fps
-    lasts &= totals[ends] - totals[starts] <= _MOST_REPEAT_STEP * (ends - starts)
+    are_equal = totals[ends] - totals[starts] <= _MOST_REPEAT_STEP * (ends - starts)
+    inside, after = (motion.take(keyframes.take(ends + way, mode="clip") + 1, mode="clip") for way in (-1, 2))
+    lasts &= are_equal | (after >= _RESUMES * inside)
     is_end = np.zeros(len(steps), bool)
     is_end[np.where(ends < len(steps), ends, starts - 1)[lasts]] = True
+    # An encoder that looks ahead shrinks the last keyframe of a stall, which then ends a step later.
+    is_end[ends[lasts & (ends + 1 < len(steps))] + 1] = True
     return is_end
 
 

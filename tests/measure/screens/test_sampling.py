@@ -52,6 +52,31 @@ def test_a_repeat_goes_on_through_one_keyframe_that_differs_a_little():
     assert set(range(126, 132)) <= sampled(sizes)
 
 
+def test_a_repeat_is_followed_past_a_last_keyframe_that_the_encoder_shrank():
+    sizes = sound_sizes()
+    sizes[100:130:2] = 19_000
+    sizes[128] = 18_000
+    assert set(range(126, 132)) <= sampled(sizes)
+
+
+def test_keyframes_that_jitter_are_a_repeat_if_the_frames_between_them_are_empty():
+    sizes = sound_sizes()
+    sizes[100:160:2] = np.tile([18_000, 18_150], 15)
+    assert 160 not in sampled(sizes)
+    sizes[101:160:2] = 30
+    assert set(range(156, 162)) <= sampled(sizes)
+
+
+def test_the_frame_after_a_keyframe_that_dips_is_sampled():
+    sizes = sound_sizes()
+    sizes[100] *= 0.82
+    assert set(range(99, 103)) <= sampled(sizes)
+
+
+def test_a_clip_of_a_few_frames_is_not_sampled_for_the_most_part():
+    assert sampled(sound_sizes()[:10], KEYFRAMES[:5]) == set()
+
+
 def test_a_large_frame_between_keyframes_is_sampled_with_its_neighbours():
     sizes = sound_sizes()
     sizes[101], sizes[301] = 9000, 4000
