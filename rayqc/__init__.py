@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from rayqc.commands.read_mask import read_mask
     from rayqc.commands.remove import remove
     from rayqc.commands.report import report
+    from rayqc.commands.review import review
     from rayqc.commands.rules import rules
     from rayqc.commands.signals import signals
     from rayqc.commands.sql import open_lake, sql
@@ -33,6 +34,7 @@ __all__ = [
     "read_mask",
     "remove",
     "report",
+    "review",
     "rules",
     "signals",
     "sql",

@@ -1,14 +1,14 @@
--- One row per dataset. Key: dataset.
+-- One row per dataset. Key: dataset. Its hours follow people's decisions and cuts.
 -- `is_loadable`: the official loader reads every row, with its right frame and prompt, on both video backends.
 create table datasets as
 with hours as (
     select
         dataset,
         count(*) as episodes,
-        sum(duration_s) filter (recommendation = 'keep') / 3600 as keep_hours,
-        sum(duration_s) filter (recommendation = 'review') / 3600 as review_hours,
-        sum(duration_s) filter (recommendation = 'exclude') / 3600 as exclude_hours
-    from verdicts
+        sum(kept_s) filter (outcome = 'keep') / 3600 as keep_hours,
+        sum(kept_s) filter (outcome = 'review') / 3600 as review_hours,
+        sum(duration_s - if(outcome = 'exclude', 0, kept_s)) / 3600 as exclude_hours
+    from outcomes
     group by dataset
 ),
 

@@ -1,6 +1,6 @@
 -- One row per result of a rule, after arbitration. Each rule detects by itself; only this view weighs one against another.
 --
--- Waivers come first. A detection is then `explained_by` another if its rule's header allows that, and the other is
+-- Waivers and dismissals come first. A detection is then `explained_by` another if its rule's header allows that, and the other is
 -- unwaived, at least as severe, and covers it on the same camera or joint. So explaining changes no status.
 -- A detection that has a repair is never explained away.
 -- `implied_status` is what it alone would give its episode; a higher `weight` is worse.
@@ -37,12 +37,22 @@ numbered as materialized (
 ),
 
 waived as (
-    select detection_id, min(waivers.reason) as waiver_reason
-    from numbered as found
-    join waivers using (dataset, rule)
-    where (waivers.episodes is null or found.episode_index in waivers.episodes)
-        and (waivers.camera is null or ends_with('.' || found.camera, '.' || waivers.camera))
-        and (waivers.variant is null or waivers.variant = found.variant)
+    select detection_id, min(reason) as waiver_reason
+    from (
+        select detection_id, waivers.reason
+        from numbered as found
+        join waivers using (dataset, rule)
+        where (waivers.episodes is null or found.episode_index in waivers.episodes)
+            and (waivers.camera is null or ends_with('.' || found.camera, '.' || waivers.camera))
+            and (waivers.variant is null or waivers.variant = found.variant)
+        union all
+        select detection_id, 'Dismissed in review.' from with_decisions(numbered) where decision.value = 'dismiss'
+        union all
+        select detection_id, 'The task text was corrected in review.'
+        from numbered
+        semi join (from decisions where subject = 'task' and holds) using (dataset, episode_index)
+        where rule in ('wrong-task', 'task-text', 'instruction-mismatch')
+    )
     group by detection_id
 ),
 

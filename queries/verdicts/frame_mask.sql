@@ -1,15 +1,17 @@
 -- One row per row of an episode: whether to train on it. Key: dataset, episode_index, frame_index.
--- `is_bad`: a finding above info covers it, or fails its whole episode. A gripper's key frame is never `is_idle`.
+-- `is_bad`: a finding above info or a person's cut covers it, or fails its whole episode. A gripper's key frame is never `is_idle`.
 create view frame_mask as
 with spans as (
     select dataset, episode_index, if(rule = 'idle', 'idle', 'bad') as mark, rule, start_frame, end_frame
-    from findings
+    from reviewed_findings
     where not is_waived and kind <> 'unmeasured' and (
         rule = 'idle'
         -- Export repairs these times, and their frames are sound.
         or (severity <> 'info' and start_frame is not null and not (implied_status = 'WARN' and loader_effect is not null))
         or implied_status in ('FAIL', 'INCOMPLETE', 'UNKNOWN')
     )
+    union all
+    select dataset, episode_index, 'bad', 'your cut', start_frame, end_frame from manual_cuts
     union all
     select dataset, episode_index, 'key', null, start_frame, end_frame from gripper_events
 ),

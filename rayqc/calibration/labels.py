@@ -20,7 +20,7 @@ _VARIANTS = {
 
 
 class Label(Struct):
-    """With no rule, it only says that the clip was looked at."""
+    """With no rule, it only says that the clip was looked at: all of it, or its frames."""
 
     dataset: str
     episode_index: int

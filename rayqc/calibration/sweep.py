@@ -150,10 +150,12 @@ _LABELLED_FRAMES = """
     create table labelled_frames as
     select frame.*, fault.rule, fault.variant
     from picture_frames as frame
-    semi join labels using (dataset, episode_index, camera)
+    semi join labels as seen
+        on frame.dataset = seen.dataset and frame.episode_index = seen.episode_index and frame.camera = seen.camera
+        and coalesce(frame_index >= seen.start_frame and frame_index < seen.end_frame, true)
     left join labels as fault
         on frame.dataset = fault.dataset and frame.episode_index = fault.episode_index and frame.camera = fault.camera
-        and frame_index >= start_frame and frame_index < end_frame
+        and frame_index >= fault.start_frame and frame_index < fault.end_frame and fault.rule is not null
     where frame_index > 0
 """
 

@@ -15,7 +15,7 @@ from msgspec import Struct
 import rayqc
 from rayqc.calibration.labels import Label, read_labels, variant_of
 from rayqc.calibration.sweep import KNOBS, Sweep, sweep
-from rayqc.calibration.trials import Plan, plan_trials, write_trials
+from rayqc.calibration.trials import STRETCH_S, Plan, Trial, plan_trials, write_trials
 from rayqc.config import Given
 from rayqc.datasets.model import Source
 from rayqc.datasets.sources import LooseOptions
@@ -81,16 +81,19 @@ def tune(
                 f"{name} has no measured colour camera to calibrate. Run `rayqc check` on it, with its videos."
             )
         current = _current_values(session, name, keys)
+        dismissed = [Label(**row) for row in session.rows(_DISMISSED, [keys])]
         if labels is not None:
             lengths = {
                 row["episode_index"]: row["length"] or 0
                 for row in session.rows("select episode_index, length from episodes")
             }
             known = read_labels(Path(labels), name, keys, lengths, config.rulebook.rules)
-            method, sweeps = f"the labels of {Path(labels).name}", list(sweep(session, known, current))
+            method, sweeps = f"the labels of {Path(labels).name}", list(sweep(session, known + dismissed, current))
         else:
             method = f"faults planted {trials} times each before a{'n' if codec[0] in 'af' else ''} {codec} encode"
-            sweeps = _sweep_planted(audited_source(lake, name), session, keys, current, codec, trials, seed, progress)
+            source = audited_source(lake, name)
+            sweeps = _sweep_planted(source, session, keys, dismissed, current, codec, trials, seed, progress)
+        method += f", and {len(dismissed)} dismissed in review" if dismissed else ""
     if not sweeps:
         raise RayqcError("No label is of a black, exposure, blur or freeze fault with clean frames beside it.")
     result = Calibration(name, method, sweeps, _to_toml(name, sweeps, config.preset))
@@ -111,6 +114,7 @@ def _sweep_planted(
     source: Source,
     session: Session,
     cameras: list[str],
+    dismissed: list[Label],
     current: dict[tuple[str, str], float],
     codec: str,
     trials: int,
@@ -128,6 +132,7 @@ def _sweep_planted(
                 f"{camera} has no whole episode of 2 s or more without a picture fault to plant faults in."
             )
         planned = plan_trials(clips, _PLANS * trials, activity, np.random.default_rng([seed, place]))
+        planned += _as_controls(source, [label for label in dismissed if label.camera == camera][:_CLIPS_SAMPLED])
         name = source.dataset.name
         known = [Label(name, number, camera) for number in range(len(planned))]
         known += [
@@ -139,6 +144,16 @@ def _sweep_planted(
             write_trials(source, planned, ENCODINGS[codec], Path(folder, "trials"))
             sweeps += _sweep_trials(source, session.configs[name], Path(folder), known, current)
     return sweeps
+
+
+def _as_controls(source: Source, dismissed: list[Label]) -> list[Trial]:
+    """A finding that a person dismissed is footage that no threshold should flag."""
+    clips = {(clip.episode_index, clip.camera): clip for clip in source.dataset.clips}
+    trials = []
+    for label in dismissed:
+        clip, start = clips[label.episode_index, label.camera], label.start_frame or 0
+        trials.append(Trial(clip, start, min(label.end_frame or 0, start + round(STRETCH_S * clip.fps)), None))
+    return trials
 
 
 def _sweep_trials(
@@ -170,6 +185,15 @@ def _to_toml(dataset: str, sweeps: Sequence[Sweep], preset: str) -> str:
         ({} if preset == "default" else {"preset": preset}) | {"datasets": {dataset: {"cameras": cameras}}}
     )
 
+
+_DISMISSED = """
+    select dataset, episode_index, camera, start_frame, end_frame
+    from decisions
+    semi join (from clips where covered_rows = length) using (dataset, episode_index, camera)
+    where subject = 'finding' and value = 'dismiss' and holds and camera in ?
+        and rule in ('black', 'exposure', 'blur', 'freeze')
+    order by revision desc, episode_index, start_frame
+"""
 
 _SOUND_CLIPS = f"""
     with spoilt as (

@@ -16,7 +16,7 @@ from typer import Option
 
 import rayqc
 from rayqc.cli.auditing import check, demo, judge, print_error, remove
-from rayqc.cli.reading import export, report, sql
+from rayqc.cli.reading import export, report, review, sql
 from rayqc.cli.tuning import calibrate, inject, rules, signals
 
 app = typer.Typer(
@@ -26,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (check, judge, report, export, sql, rules, signals, calibrate, inject, remove, demo):
+for command in (check, judge, review, report, export, sql, rules, signals, calibrate, inject, remove, demo):
     app.command()(command)
 
 

@@ -30,7 +30,8 @@ Datasets = Annotated[
     list[str] | None, Option("--dataset", metavar="NAME", help="Only this dataset of the lake. It may be repeated.")
 ]
 Decisions = Annotated[
-    Path | None, Option(metavar="CSV", help="Your own keep or exclude decisions, as the report saves them.")
+    Path | None,
+    Option(metavar="CSV", help="Keep or exclude decisions, as the report saves them. They overrule the lake's."),
 ]
 Codec = Annotated[
     Literal["ffv1", "av1", "h264", "h264-long", "hevc"], Option(help="ffv1 is lossless; av1 is LeRobot's own encode.")

@@ -51,6 +51,16 @@ def sql(
         opened.fetch(query, lambda relation: print_relation(relation, file_format))
 
 
+def review(
+    lake: Lake = DEFAULT_LAKE,
+    dataset: Datasets = None,
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes any free one.")] = 0,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """Watch episodes beside their joints in a browser, and decide on them."""
+    rayqc.review(lake=lake, dataset=dataset, port=port, browser=not no_browser)
+
+
 def report(
     lake: Lake = DEFAULT_LAKE,
     output: Annotated[Path, Option(metavar="FILE", help="The HTML file.")] = Path("rayqc-report.html"),

@@ -2,24 +2,17 @@
 
 import os
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
-from string import Template
 
-from plotly.offline import get_plotlyjs
-
-import rayqc
 from rayqc.commands.sql import open_lake
 from rayqc.config import Overrides, Preset
 from rayqc.errors import RayqcError
 from rayqc.judging.session import Session
 from rayqc.lake.store import DEFAULT_LAKE
-from rayqc.outputs.export.decisions import select_episodes
-from rayqc.outputs.review.budget import as_script_data
-from rayqc.outputs.review.content import gather
+from rayqc.outputs.export.decisions import read_choices
+from rayqc.outputs.review.html import page
+from rayqc.outputs.review.offline import gather
 from rayqc.storage.location import is_url, replacing
-
-_SCRIPTS = ("elements.js", "charts.js", "episode.js", "table.js", "overview.js")
 
 
 def report(
@@ -40,19 +33,9 @@ def report(
     opened.refuse_to_overwrite_data(path)
 
     def read(session: Session) -> dict[str, object]:
-        select_episodes(session, Path(decisions) if decisions else None)
-        remedies = {row["rule"]: row["remedy"] for row in session.rows("select distinct rule, remedy from rules")}
-        return {"version": rayqc.__version__, "remedies": remedies, "datasets": gather(session)}
+        return gather(session, read_choices(Path(decisions), session) if decisions else [])
 
-    def part(name: str) -> str:
-        return (files("rayqc.outputs.review") / "page" / name).read_text(encoding="utf-8")
-
-    page = Template(part("report.html")).substitute(
-        style=part("report.css"),
-        data=as_script_data(opened.reading(read)).decode(),
-        library=get_plotlyjs(),
-        script="\n".join(map(part, _SCRIPTS)),
-    )
+    html = page(opened.reading(read))
     with replacing(path) as draft:
-        draft.write_text(page, encoding="utf-8")
+        draft.write_text(html, encoding="utf-8")
     return path

@@ -39,7 +39,11 @@ SAVED_VIEWS = [
     "camera_arm_motion",
     "signal_contract",
     "screening",
+    "loader_failures",
+    "episode_hashes",
 ]
+_DECIDED_VIEWS = {"detections", "findings", "verdicts", "datasets", "screening"}
+"""Those of them that a decision can change."""
 
 MeasureMore = Callable[[Session], bool]
 """Adds to the lake what a judgement shows to be lacking. If there was any, the lake is judged again."""
@@ -67,7 +71,8 @@ def judging(
         givens = _of_each(snapshot, read_configurations(lake) | dict(given))
         asked = {name: each for name, each in given.items() if name in givens}
         configs = _configs(givens, asked)
-        is_current = previous is not None and _staleness(previous, snapshot, givens) is None
+        is_decided_alike = previous is not None and previous.decision_paths == snapshot.decision_paths
+        is_current = previous is not None and is_decided_alike and _staleness(previous, snapshot, givens) is None
         saved = files_of(lake, previous) if previous and is_current else None
         earlier = None if is_current else _reusable(previous, snapshot)
         with Session(snapshot, configs, saved, givens.keys() - asked.keys(), earlier) as session:
@@ -86,9 +91,12 @@ def judging(
 
 @contextmanager
 def reading(
-    lake: Location, request: ConfigRequest, datasets: Sequence[str], *, must_be_current: bool
+    lake: Location, request: ConfigRequest, datasets: Sequence[str], *, must_be_current: bool, is_deciding: bool = False
 ) -> Iterator[Session]:
-    """A session on the saved judgement. If that is stale, it warns, or evaluates afresh where that is asked for."""
+    """A session on the saved judgement. If that is stale, it warns, or evaluates afresh where that is asked for.
+
+    It follows the decisions made since; if it `is_deciding`, also those to come.
+    """
     whole, judgement = Snapshot(lake), latest_judgement(lake)
     for name in set(datasets) - whole.catalogs.keys():
         raise unknown_name("dataset", name, whole.catalogs)
@@ -103,11 +111,14 @@ def reading(
             raise
         staleness = str(error).rstrip(".")
 
+    saved = files_of(lake, judgement) if judgement else {}
+    if judgement and (is_deciding or judgement.decision_paths != whole.decision_paths):
+        saved = {view: saved[view] for view in saved.keys() - _DECIDED_VIEWS if _has_present_rules(judgement)}
     with ExitStack() as stack:
         if judgement and staleness is None:
-            session = Session(shown, configs_of(_of_each(shown, givens)), files_of(lake, judgement))
+            session = Session(shown, configs_of(_of_each(shown, givens)), saved)
         elif judgement and may_be_stale:
-            session = Session(shown, _configs(_of_each(shown, kept), ()), files_of(lake, judgement))
+            session = Session(shown, _configs(_of_each(shown, kept), ()), saved)
         elif must_be_current and len(shown.catalogs) < len(whole.catalogs):
             # Rules that compare datasets must see them all.
             configs = _configs(givens, shown.catalogs)
@@ -120,10 +131,10 @@ def reading(
             session = Session(shown, configs, files)
         else:
             session = Session(shown, configs_of(_of_each(shown, givens)), earlier=_reusable(judgement, shown))
+        if judgement and staleness and request.is_plain:
+            outcome = "Run `rayqc judge`." if may_be_stale else "This export judged again."
+            session.warning = f"The saved judgement is stale: {staleness}. {outcome}"
         yield stack.enter_context(session)
-    if judgement and staleness and request.is_plain:
-        outcome = "Run `rayqc judge`." if may_be_stale else "This export judged again."
-        _log.warning("The saved judgement is stale: %s. %s", staleness, outcome)
 
 
 def _judgement_of(session: Session, judgement_id: str, givens: dict[str, Given]) -> Judgement:
@@ -138,6 +149,7 @@ def _judgement_of(session: Session, judgement_id: str, givens: dict[str, Given])
         thresholds={name: values[config] for name, config in session.configs.items()},
         has_failed_rule=session.has_failed_rule,
         recipes=session.recipes,
+        decision_paths=session.snapshot.decision_paths,
     )
 
 
@@ -158,9 +170,13 @@ def _configs(givens: Mapping[str, Given], asked_about: Collection[str]) -> Confi
     return configs
 
 
+def _has_present_rules(judgement: Judgement) -> bool:
+    return (judgement.rules_hash, judgement.rayqc_version) == (built_in_hash(), rayqc.__version__)
+
+
 def _outdating(judgement: Judgement, snapshot: Snapshot) -> str | None:
     """Why nothing of it holds, under any configuration."""
-    if (judgement.rules_hash, judgement.rayqc_version) != (built_in_hash(), rayqc.__version__):
+    if not _has_present_rules(judgement):
         return "the rules have changed"
     if judgement.lake_fingerprint != snapshot.fingerprint:
         return "the lake's measurements have changed"

@@ -8,6 +8,7 @@ import msgspec
 
 from rayqc.judging.rulebook import Value
 from rayqc.lake.catalog import CatalogRow, StandIn
+from rayqc.lake.decisions import Decision
 from rayqc.lake.runs import Failure
 from rayqc.lake.snapshot import Snapshot
 from rayqc.lake.tables import TABLES
@@ -23,6 +24,11 @@ def literal(value: str | Value) -> str:
 
 def among(datasets: Iterable[str]) -> str:
     return f"dataset in ({', '.join(map(literal, datasets)) or 'null'})"
+
+
+def one_of(episodes: Iterable[int]) -> str:
+    """Spelt out, so that a scan skips the files of all others."""
+    return f"episode_index in ({', '.join(map(str, map(int, episodes))) or 'null'})"
 
 
 def file_list(lake: Location, paths: Iterable[str]) -> str:
@@ -71,9 +77,16 @@ def stored_catalog(snapshot: Snapshot) -> str:
     return _with_all_columns(CatalogRow, (), scans if paths else [])
 
 
+def _by_dataset(row_type: type, lake: Location, paths: Sequence[str]) -> str:
+    return _with_all_columns(row_type, ("dataset",), [_scan(lake, paths, ("dataset",))] if paths else [])
+
+
 def stored_failures(snapshot: Snapshot) -> str:
-    paths = snapshot.failure_paths
-    return _with_all_columns(Failure, ("dataset",), [_scan(snapshot.lake, paths, ("dataset",))] if paths else [])
+    return _by_dataset(Failure, snapshot.lake, snapshot.failure_paths)
+
+
+def stored_decisions(snapshot: Snapshot) -> str:
+    return _by_dataset(Decision, snapshot.lake, snapshot.decision_paths)
 
 
 def saved_view(snapshot: Snapshot, files: str) -> str:

@@ -9,9 +9,11 @@ from contextlib import contextmanager
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
+from threading import Lock
 from typing import Any, Self
 
 import duckdb
+import pyarrow as pa
 
 from rayqc.errors import RayqcError, StorageError, unknown_name
 from rayqc.judging.config import Configs
@@ -20,6 +22,7 @@ from rayqc.judging.macros import Macros
 from rayqc.judging.relations import literal
 from rayqc.judging.reuse import Reuse
 from rayqc.judging.steps import Step, reading_saved, steps_of
+from rayqc.lake.decisions import decision_paths
 from rayqc.lake.judgements import Judgement, Recipe
 from rayqc.lake.snapshot import Snapshot
 from rayqc.storage.location import Location
@@ -57,7 +60,10 @@ class Session:
         self._saved = reading_saved(snapshot, saved or {})
         self._steps = steps | self._reuse.shortcuts | self._saved
         self._made: dict[str, Step] = {}
+        self._making = Lock()
         self.has_failed_rule = False
+        self.warning: str | None = None
+        """What its reader should know of the judgement."""
         self._lake_bytes = sum(file.size for file in snapshot.files.values())
         self._spill = tempfile.TemporaryDirectory(prefix="rayqc-")
         self._connection = _connect(self._spill.name, snapshot.lake, self._lake_bytes)
@@ -71,9 +77,10 @@ class Session:
 
     def make(self, names: Iterable[str]) -> None:
         """Makes the named views and all that they need. Other names are ignored."""
-        wanted = self._with_needs(names, self._made)
-        self._run(wanted)
-        self._made |= wanted
+        with self._making:
+            wanted = self._with_needs(names, self._made)
+            self._run(wanted)
+            self._made |= wanted
 
     @property
     def recipes(self) -> dict[str, Recipe]:
@@ -136,6 +143,11 @@ class Session:
         self._steps = self._steps_of(Macros(configs)) | self._saved
         self._forget(setting.replace("-", "_"))
 
+    def reread_decisions(self) -> None:
+        with self._making:
+            self.snapshot.decision_paths = decision_paths(self.snapshot.lake, *self.snapshot.datasets)
+            self._forget("stored_decisions")
+
     def _forget(self, name: str) -> None:
         if self._made.pop(name, None):
             for user in [user for user, step in self._made.items() if name in step.needs]:
@@ -172,11 +184,20 @@ class Session:
         return relation
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[dict[str, Any]]:
-        self.make(names_in(sql))
-        with self.explaining():
-            result = self._connection.execute(sql, parameters)
+        with self._result(sql, parameters) as result:
             names = [column[0] for column in result.description]
             return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    def table(self, sql: str, parameters: Sequence[Any] = ()) -> pa.Table:
+        with self._result(sql, parameters) as result:
+            return result.to_arrow_table()
+
+    @contextmanager
+    def _result(self, sql: str, parameters: Sequence[Any]) -> Iterator[duckdb.DuckDBPyConnection]:
+        """On a cursor of its own, since the review app asks from several threads."""
+        self.make(names_in(sql))
+        with self.explaining(), self._connection.cursor() as cursor:
+            yield cursor.execute(sql, parameters)
 
     def parquets(self, views: Sequence[str]) -> dict[str, Path]:
         """The views as files, which last as long as the session."""

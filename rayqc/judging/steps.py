@@ -58,6 +58,7 @@ def steps_of(snapshot: Snapshot, macros: Macros, bystanders: Collection[str]) ->
         **{f"stored_{name}": ("view", partial(relations.stored_table, snapshot, name)) for name in TABLES},
         "stored_catalog": ("table", partial(relations.stored_catalog, snapshot)),
         "stored_failures": ("view", partial(relations.stored_failures, snapshot)),
+        "stored_decisions": ("view", partial(relations.stored_decisions, snapshot)),
         "stored_exceptions": ("view", partial(relations.stored_exceptions, snapshot)),
         "stored_stand_ins": ("view", partial(relations.stored_stand_ins, snapshot)),
         "stored_gaps": ("view", partial(relations.stored_gaps, snapshot, partial(_columns_by_rule, macros))),

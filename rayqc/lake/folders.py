@@ -2,6 +2,7 @@
 
 from rayqc.lake.catalog import CATALOG
 from rayqc.lake.configurations import CONFIGURATION
+from rayqc.lake.decisions import DECISIONS
 from rayqc.lake.snapshot import FAILURES
 from rayqc.lake.sources import FILES
 from rayqc.lake.store import dataset_of, partition
@@ -12,7 +13,7 @@ REBUILT = "rebuilt"
 CALIBRATION = "calibration"
 
 # The catalog goes first, which takes a dataset out of the views at once.
-_FOLDERS = (CATALOG, CONFIGURATION, FILES, FAILURES, REBUILT, CALIBRATION, *TABLES)
+_FOLDERS = (CATALOG, CONFIGURATION, FILES, FAILURES, REBUILT, CALIBRATION, DECISIONS, *TABLES)
 
 
 def names_with_files(lake: Location) -> set[str]:

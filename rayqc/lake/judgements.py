@@ -34,6 +34,7 @@ class Judgement(Struct):
     """For each dataset, every rule's values before any per-dataset or per-camera ones."""
     has_failed_rule: bool = False
     recipes: dict[str, Recipe] = {}
+    decision_paths: list[str] = []
     settings: dict[str, Any] | None = None
     """In format 1, the configuration of the whole lake."""
 
@@ -45,12 +46,12 @@ def _folder(judgement_id: str) -> str:
     return f"{JUDGEMENTS}/judgement={judgement_id}"
 
 
-def _manifests(lake: Location) -> list[str]:
+def manifests(lake: Location) -> list[str]:
     return [path for path in lake.list_files(JUDGEMENTS) if path.endswith(f"/{_MANIFEST}")]
 
 
 def latest_judgement(lake: Location) -> Judgement | None:
-    for path in reversed(_manifests(lake)):
+    for path in reversed(manifests(lake)):
         try:
             return msgspec.json.decode(lake.read(path), type=Judgement)
         except msgspec.DecodeError:
@@ -63,6 +64,6 @@ def save_judgement(lake: Location, judgement: Judgement, files: dict[str, Path])
         lake.write(judgement.path(view), file.read_bytes())
     # The manifest is written last and deleted first: a judgement without one does not exist.
     lake.write(f"{_folder(judgement.judgement_id)}/{_MANIFEST}", msgspec.json.format(msgspec.json.encode(judgement)))
-    for manifest in _manifests(lake)[:-_KEPT]:
+    for manifest in manifests(lake)[:-_KEPT]:
         lake.delete(manifest)
         lake.delete_folder(manifest.rpartition("/")[0])

@@ -5,6 +5,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from rayqc.lake.catalog import StandIn, catalog_paths, read_catalog
+from rayqc.lake.decisions import decision_paths
 from rayqc.lake.parts import Footer, read_footers
 from rayqc.lake.store import dataset_of, generation_of, partition, table_of
 from rayqc.lake.tables import TABLES
@@ -35,6 +36,7 @@ class Snapshot:
                 self.files |= lake.list_files(folder)
         # Catalogs are read after parts are listed: a part is never newer than the catalog that judges it.
         self.catalogs = {name: read_catalog(lake, path) for name, path in catalog_paths(lake, *datasets).items()}
+        self.decision_paths = decision_paths(lake, *datasets)
         self.errors: dict[int, str] = {}
         self.parts: dict[str, list[Part]] = defaultdict(list)
         """By table, the highest ranking first."""

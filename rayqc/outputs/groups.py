@@ -48,7 +48,7 @@ def groups_query(by: str) -> str:
     return f"""
         select
             dataset, name, count(*) as episodes, histogram(status) as statuses,
-            coalesce(sum(duration_s) filter (status in ('PASS', 'SCREENED', 'WARN')), 0) / 3600 as usable_hours,
+            sum(usable_s) / 3600 as usable_hours,
             coalesce(map_entries(list_histogram(flatten(list(reasons)))), []) as counts,
             [each[2] for each in list_sort([(-each.value::bigint, each.key) for each in counts])] as rules
         from chosen_verdicts

@@ -1,5 +1,6 @@
 """The lake as a Python object: queries, and the sessions that reports and exports read."""
 
+import logging
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -68,7 +69,10 @@ class Lake:
     def reading[T](self, read: Callable[[Session], T], *, must_be_current: bool = False) -> T:
         def attempt() -> T:
             with reading(self.location, self.request, self.datasets, must_be_current=must_be_current) as session:
-                return read(session)
+                result = read(session)
+            if session.warning:
+                logging.getLogger("rayqc").warning(session.warning)
+            return result
 
         return reading_again(attempt)
 

@@ -21,7 +21,6 @@ from rayqc.outputs.terminal.contract import ContractRow, describe
 from rayqc.storage.location import Location
 
 STATUSES = ("PASS", "SCREENED", "WARN", "UNKNOWN", "INCOMPLETE", "FAIL")
-USABLE = ("PASS", "SCREENED", "WARN")
 FailOn = Literal["exclude", "review", "never"]
 
 
@@ -36,6 +35,13 @@ class Verdict(Struct):
     start_ns: int | None
     end_ns: int | None
     message: str | None
+    decision: str | None = None
+    """A person's `keep` or `exclude`."""
+    has_stale_decision: bool = False
+
+    @property
+    def outcome(self) -> str:
+        return self.decision or self.recommendation
 
 
 class Cause(Struct):
@@ -79,7 +85,7 @@ class DatasetSummary(Struct):
     """The contract in a line."""
     statuses: dict[str, int]
     usable_hours: float
-    """Of PASS, SCREENED and WARN episodes."""
+    """Of PASS, SCREENED and WARN episodes, as decisions and cuts leave them."""
     total_hours: float
     unselected_episodes: int
     verdicts: list[Verdict]
@@ -116,7 +122,7 @@ class Audit(Struct):
             return 0
         failing = {"exclude", fail_on}
         has_failed = any(
-            dataset.is_loadable is False or any(verdict.recommendation in failing for verdict in dataset.verdicts)
+            dataset.is_loadable is False or any(verdict.outcome in failing for verdict in dataset.verdicts)
             for dataset in self.datasets
         )
         return int(has_failed)
@@ -162,20 +168,20 @@ def summarise(
     session.rows(f"create or replace table chosen as {rows_of(_Chosen, rows)}")
     session.rows("""
         create or replace table chosen_verdicts as
-        select verdicts.* from verdicts
+        from outcomes
         where dataset in (select dataset from chosen where episodes is null)
             or (dataset, episode_index) in (select (dataset, unnest(episodes)) from chosen)
     """)
     verdicts = _by_dataset(session, Verdict, _VERDICTS)
     causes = _by_dataset(session, Cause, _CAUSES)
-    skipped = _by_dataset(session, Skipped, _SKIPPED)
+    skipped = _by_dataset(session, Skipped, SKIPPED)
     contracts = _by_dataset(session, ContractRow, "select * from signal_contract")
     screenings = _by_dataset(session, Screening, "from screening")
     if by:
         check_grouping(by, (row["name"] for row in session.rows("select distinct name from episode_fields")))
     groups = _by_dataset(session, Group, groups_query(by)) if by else {}
     audit = Audit(session.snapshot.lake.url)
-    for row in session.rows("select * from datasets semi join chosen using (dataset) order by dataset"):
+    for row in session.rows(_DATASETS):
         name = row["dataset"]
         counts = Counter(verdict.status for verdict in verdicts[name])
         summary = DatasetSummary(
@@ -185,7 +191,7 @@ def summarise(
             loader_note=row["loader_note"],
             signals=describe(contracts[name]),
             statuses={status: counts[status] for status in STATUSES},
-            usable_hours=sum(v.duration_s for v in verdicts[name] if v.status in USABLE) / 3600,
+            usable_hours=row["usable_s"] / 3600,
             total_hours=sum(verdict.duration_s for verdict in verdicts[name]) / 3600,
             unselected_episodes=row["episodes"] - len(verdicts[name]),
             verdicts=verdicts[name],
@@ -208,6 +214,13 @@ def _by_dataset(session: Session, row_type: type, sql: str) -> dict[str, list[An
         grouped[row["dataset"]].append(msgspec.convert(row, row_type))
     return grouped
 
+
+_DATASETS = """
+    select *, (select coalesce(sum(usable_s), 0) from chosen_verdicts where dataset = datasets.dataset) as usable_s
+    from datasets
+    semi join chosen using (dataset)
+    order by dataset
+"""
 
 _VERDICTS = """
     select *, worst_camera as camera, worst_start_ns as start_ns, worst_end_ns as end_ns, worst_message as message
@@ -236,7 +249,7 @@ _CAUSES = """
     order by max(weight) desc, len(episodes) desc, rule, variant
 """
 
-_SKIPPED = """
+SKIPPED = """
     select dataset, reason, list(rule order by rule) as rules, max(episodes_skipped) as episodes
     from coverage
     where episodes_skipped > 0
@@ -251,7 +264,7 @@ _CHANGES = """
             rule for rule in present.reasons || earlier.reasons
             if rule not in present.reasons or rule not in earlier.reasons
         ] as rules
-    from (from chosen_verdicts union all from verdicts where dataset not in (select dataset from chosen)) as present
+    from (from chosen_verdicts union all from outcomes where dataset not in (select dataset from chosen)) as present
     join read_parquet({before}, hive_partitioning = false) as earlier using (dataset, episode_index)
     where earlier.status <> present.status
     order by dataset, episode_index

@@ -31,11 +31,13 @@ with stepped as (
 ),
 
 flagged as (
-    select *, null::varchar as variant, edge_sharpness as value
+    select
+        *, null::varchar as variant, edge_sharpness as value,
+        lap_var <= blur.max_lap_var(dataset, camera) and blur.max_lap_var(dataset, camera) > 0 as is_plain
     from picture_frames
     join focus_norms using (clip_id)
     left join stepped using (clip_id, frame_index)
-    where (lap_var <= blur.max_lap_var(dataset, camera) and blur.max_lap_var(dataset, camera) > 0) or stepped.clip_id is not null
+    where is_plain or stepped.clip_id is not null
         -- A picture without an edge has no sharpness to judge.
         or (edge_sharpness < soft_below and edge_strength > blur.min_edge_strength(dataset, camera)
             -- An arm near the lens has strong, soft edges, while the scene behind it keeps its detail.
@@ -45,6 +47,15 @@ flagged as (
 select
     *,
     'medium' as severity,
-    format('Blurred for {:.1f} s, with edge_sharpness {:.2f}; the camera''s norm is {:.2f}.', duration_s, mean_value, coalesce(usual_sharpness, 0)) as message
-from intervals(flagged, blur.min_duration_s(dataset, camera), blur.max_gap_s(dataset, camera))
-join focus_norms using (clip_id)
+    format('Blurred for {:.1f} s, with ', duration_s) || if(
+        2 * plain_frames > bad_frames,
+        format('lap_var {:.1f}; blur.max_lap_var is {:g}.', plain_lap_var, blur.max_lap_var(dataset, camera)),
+        format('edge_sharpness {:.2f}; the camera''s norm is {:.2f}.', mean_value, coalesce(usual_sharpness, 0))
+    ) as message
+from intervals(flagged, blur.min_duration_s(dataset, camera), blur.max_gap_s(dataset, camera)) as spans
+join focus_norms using (clip_id),
+lateral (
+    select count(*) as plain_frames, avg(lap_var) as plain_lap_var
+    from flagged
+    where is_plain and clip_id = spans.clip_id and frame_index between spans.start_frame and spans.end_frame - 1
+)

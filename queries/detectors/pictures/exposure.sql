@@ -37,7 +37,8 @@ graded as not materialized (
 
 flagged as (
     -- Each test stands alone, so that a scan can skip files by their statistics.
-    select distinct clip_id, variant, frame_index, timestamp_ns, frame_end_ns, mean_gray as value
+    select distinct clip_id, variant, frame_index, timestamp_ns, frame_end_ns, mean_gray as value,
+        if(variant = 'dark' and not is_black, peak_gray, null) as peak_gray, if(variant = 'dark', black_ratio, bright_ratio) as lost_ratio
     from (
         select *, 'dark' as variant from graded where is_black
         union all
@@ -52,10 +53,16 @@ flagged as (
 )
 
 select
-    *,
+    spans.*,
     'medium' as severity,
-    case variant
-        when 'hunting' then format('Exposure hunts for {:.1f} s, in steps of {:.0f} gray levels.', duration_s, mean_value)
-        else format('Too {} for {:.1f} s: mean gray {:.0f}.', variant, duration_s, mean_value)
+    case
+        when variant = 'hunting' then format('Exposure hunts for {:.1f} s, in steps of {:.0f} gray levels.', duration_s, mean_value)
+        when is_dim then format('Too dark for {:.1f} s: its brightest block has peak_gray {:.0f}.', duration_s, peak_gray)
+        else format('Too {} for {:.1f} s: {:.0f}% of pixels {}.', variant, duration_s, 100 * lost_ratio, if(variant = 'dark', 'are black', 'clip'))
     end as message
-from (from intervals(flagged, exposure.min_duration_s(dataset, camera), exposure.max_gap_s(dataset, camera)) union all from hunting_spans)
+from (from intervals(flagged, exposure.min_duration_s(dataset, camera), exposure.max_gap_s(dataset, camera)) union all from hunting_spans) as spans,
+lateral (
+    select avg(peak_gray) as peak_gray, avg(lost_ratio) as lost_ratio, 2 * count(flagged.peak_gray) > count(*) as is_dim
+    from flagged
+    where clip_id = spans.clip_id and variant = spans.variant and frame_index between spans.start_frame and spans.end_frame - 1
+)

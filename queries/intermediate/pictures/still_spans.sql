@@ -22,9 +22,8 @@ quiet as (
     from picture_frames
     anti join veiled using (clip_id, frame_index)
     where (mad <= "freeze".max_mad(dataset, camera) and changed_ratio <= "freeze".max_changed_ratio(dataset, camera))
-        -- A small picture has small blocks, which average less of the encoder's noise away.
         or (still_spans.uses_evidence(dataset, camera) and block_change
-            <= "freeze".max_block_change(dataset, camera) * if(is_keyframe, still_spans.keyframe_factor(dataset, camera), sqrt(greatest(640 / frame_width, 1))))
+            <= if(is_keyframe, "freeze".max_block_change(dataset, camera) * still_spans.keyframe_factor(dataset, camera), still_limit(dataset, camera, frame_width)))
     union all
     select * exclude (is_blank), 0, null from veiled where is_blank is not true
 ),

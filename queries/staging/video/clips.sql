@@ -2,16 +2,7 @@
 -- `state` is absent, unreadable, unmeasured, screened or measured. `indexed_frames` comes from the container,
 -- `decoded_frames` from decoding, and `covered_rows` counts the rows that have a frame.
 create table clips as
-with decoded as (
-    select
-        clip_id,
-        count(*) as frames,
-        count(nullif(is_surplus, true)) as covered_rows
-    from stored_frames
-    group by clip_id
-),
-
-times as (
+with times as (
     select
         clip_id,
         min(position) as first_position,
@@ -67,6 +58,6 @@ select
 from declared_clips as clips
 left join video_files using (dataset, path)
 left join times using (clip_id)
-left join decoded using (clip_id)
+left join decoded_clips as decoded using (clip_id)
 left join (select clip_id from clip_packets) as screened using (clip_id)
 order by clips.dataset, clips.episode_index, clips.camera

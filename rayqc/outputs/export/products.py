@@ -11,7 +11,7 @@ from rayqc.judging.session import Session
 from rayqc.lake.sources import audited_source, catalogued_source
 from rayqc.outputs.export.dataset.account import Account
 from rayqc.outputs.export.dataset.options import Options
-from rayqc.outputs.export.decisions import select_episodes
+from rayqc.outputs.export.decisions import select_episodes, warn_of_unapplied
 from rayqc.outputs.export.episode_list import loadable_episodes
 from rayqc.outputs.export.freshness import refuse_changed, refuse_unmeasured
 from rayqc.outputs.export.mask import mask_query
@@ -55,6 +55,7 @@ def write_product(lake: Lake, what: str, path: Path | None, decisions: Path | No
         select_episodes(session, decisions, strict=strict)
         if what in ("episodes", "mask"):
             refuse_unmeasured(session)
+            warn_of_unapplied(session, with_cuts=what == "episodes")
         if path is None or what == "episodes":
             return _export_episodes(session, path)
         if what == "summary":

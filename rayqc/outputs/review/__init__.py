@@ -1,1 +1,1 @@
-"""The HTML report: Python gathers bounded data, and the page draws it."""
+"""The review app and the offline report. They share one page, and what Python gathers for it."""

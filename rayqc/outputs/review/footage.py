@@ -1,95 +1,78 @@
-"""What the report reads from the source: frames around a fault, and the joints of a signal finding."""
+"""Opens the clips of an audited dataset, and no other file."""
 
-from contextlib import closing, suppress
-from functools import cache
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Lock
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from rayqc.datasets.model import Source
-from rayqc.datasets.rows import as_matrix, is_numeric, read_episodes
-from rayqc.datasets.video.clips import as_picture, open_clip, read_frames, window_of
-from rayqc.datasets.video.thumbnails import as_data_url
-from rayqc.errors import BadFileError, StorageError
+from rayqc.datasets.video.clips import Pictures, as_picture, open_clip, read_frames, window_of
+from rayqc.datasets.video.encoding import Picture
+from rayqc.datasets.video.window import Window
+from rayqc.errors import BadFileError
 from rayqc.lake.sources import is_as_audited
-from rayqc.outputs.review.curves import CURVE_POINTS
 
-_PICTURE_SIDE = 320
-_CONTEXT_S = 0.3
+# Reading the index of a shared file takes longer than a second of it takes to decode.
+_FILES_KEPT_OPEN = 8
 
-Row = dict[str, Any]
+
+class Film(NamedTuple):
+    """An open clip."""
+
+    pictures: Pictures
+    window: Window
+    fps: float
+    is_depth: bool
+    length: int
+
+    def shown(self, start: int, end: int) -> Iterator[tuple[int, Picture]]:
+        """The rows of [start, end) that have a picture, each with it."""
+        for row, frame in read_frames(self.pictures, self.window, start, end):
+            if self.is_depth:
+                depth = frame.to_ndarray(format="gray16le")
+                gray = np.interp(depth, (depth.min(), depth.max()), (0, 255)).astype(np.uint8)
+                yield row, np.asarray(cv2.applyColorMap(gray, cv2.COLORMAP_TURBO), np.uint8)
+            else:
+                yield row, as_picture(frame)
 
 
 class Footage:
     def __init__(self, source: Source) -> None:
-        self._source = source
+        self.source = source
         self._clips = {(clip.episode_index, clip.camera): clip for clip in source.dataset.clips}
-        self._is_as_audited = cache(self._has_not_changed)
+        self._depth_cameras = {camera.key for camera in source.dataset.cameras if camera.is_depth}
+        self._idle: list[tuple[tuple[str, str], Pictures]] = []
+        self._lock = Lock()
 
-    def _has_not_changed(self, path: str | None) -> bool:
-        """Another file's frames would be false evidence."""
-        with suppress(StorageError, OSError):
-            return path is not None and is_as_audited(self._source, path)
-        return False
+    def close(self) -> None:
+        with self._lock:
+            while self._idle:
+                self._idle.pop()[1].close()
 
-    def frames(self, finding: Row) -> list[Row] | None:
-        """Before, during and after a fault. None if its video is gone or has changed."""
-        clip = self._clips.get((finding["episode_index"], finding["camera"]))
-        if clip is None or not self._is_as_audited(clip.path):
-            return None
-        shown = []
-        with suppress(BadFileError, StorageError, OSError), closing(open_clip(self._source, clip)) as pictures:
+    @contextmanager
+    def film(self, episode: int, camera: str) -> Iterator[Film]:
+        clip = self._clips.get((episode, camera))
+        if clip is None or clip.path is None or clip.path not in self.source.files:
+            raise BadFileError("its video is absent")
+        # Another file's frames would be false evidence.
+        if not is_as_audited(self.source, clip.path):
+            raise BadFileError(f"{clip.path} is gone or has changed since the audit")
+        key = (clip.path, camera)
+        with self._lock:
+            place = next((place for place, idle in enumerate(self._idle) if idle[0] == key), None)
+            pictures = None if place is None else self._idle.pop(place)[1]
+        pictures = pictures or open_clip(self.source, clip)
+        try:
             window = window_of(pictures, clip)
-            length = int(window.frame_index[-1]) + 1 if len(window.frame_index) else 0
-            drawn = [("during", outlined["frame"]) for outlined in finding.get("outlines", [])]
-            for moment, row in drawn or _moments(finding, length, max(1, round(_CONTEXT_S * clip.fps))):
-                for _, frame in read_frames(pictures, window, row, row + 1):
-                    picture = as_data_url(as_picture(frame), _PICTURE_SIDE)
-                    shown.append({"moment": moment, "frame": row, "time_s": row / clip.fps, "picture": picture})
-        return shown
-
-    def joint_curves(self, findings: list[Row], contract: list[Row], paths: dict[int, str]) -> list[Row | None]:
-        """For each finding, its dimension with the state or action that is paired with it."""
-        numbers = {finding["episode_index"] for finding in findings}
-        files = [path for path in {paths.get(number, "") for number in numbers} if self._is_as_audited(path)]
-        curves: dict[int, Row] = {}
-        with suppress(StorageError, OSError):
-            for number, rows in read_episodes(self._source, numbers, files, [row["feature"] for row in contract]):
-                for place, finding in enumerate(findings):
-                    if finding["episode_index"] == number:
-                        series = {
-                            row["dimension"]: values[:, row["index"]]
-                            for row in _paired(finding["dimension"], contract)
-                            if row["feature"] in rows.column_names and is_numeric(rows[row["feature"]].type)
-                            if (values := as_matrix(rows[row["feature"]]).values).shape[1] > row["index"]
-                        }
-                        if series:
-                            curves[place] = thinned(series, self._source.dataset.fps)
-        return [curves.get(place) for place in range(len(findings))]
-
-
-def _moments(finding: Row, length: int, context: int) -> list[tuple[str, int]]:
-    start = min(finding["start_frame"] or 0, length)
-    end = min(length if finding["end_frame"] is None else finding["end_frame"], length)
-    before = [("before", max(0, start - context))] if start else []
-    after = [("after", min(length - 1, end - 1 + context))] if end < length else []
-    # Where one side is missing, a second look at the fault takes its place.
-    looks = 3 - len(before) - len(after)
-    during = {start + (end - start) * (2 * look + 1) // (2 * looks) for look in range(looks)} if start < end else set()
-    return [*before, *(("during", row) for row in sorted(during)), *after]
-
-
-def _paired(dimension: str, contract: list[Row]) -> list[Row]:
-    own = [row for row in contract if row["dimension"] == dimension][:1]
-    return (
-        own + [row for row in contract for one in own if one["drives"] == row["id"] or row["drives"] == one["id"]][:1]
-    )
-
-
-def thinned(series: dict[str, np.ndarray], fps: float) -> Row:
-    """Each stretch keeps its lowest and highest row, so that a spike survives."""
-    first = np.nan_to_num(next(iter(series.values())))
-    stretches = np.array_split(np.arange(len(first)), min(len(first), CURVE_POINTS))
-    rows = sorted({int(part[pick(first[part])]) for part in stretches for pick in (np.argmin, np.argmax)})
-    lines = {name: [float(f"{value:.5g}") for value in values[rows]] for name, values in series.items()}
-    return {"times": [round(row / fps, 3) for row in rows], "lines": lines}
+            filmed = int(window.frame_index[-1]) + 1 if len(window.frame_index) else 0
+            yield Film(pictures, window, clip.fps, camera in self._depth_cameras, min(filmed, clip.length or filmed))
+        except BaseException:
+            pictures.close()
+            raise
+        with self._lock:
+            self._idle.append((key, pictures))
+            if len(self._idle) > _FILES_KEPT_OPEN:
+                self._idle.pop(0)[1].close()

@@ -3,12 +3,12 @@
 import numpy as np
 
 from rayqc.judging.session import Session
-from rayqc.outputs.review.footage import Row, thinned
+from rayqc.outputs.review.listing import Row
+from rayqc.outputs.review.plots import Plot, View, plot
 
 _ERRORS = """
-    select fps, position_error_m, rotation_error_deg
+    select position_error_m, rotation_error_deg
     from stored_kinematics
-    join declared_datasets using (dataset)
     where dataset = ? and episode_index = ? and 'arm ' || arm = ?
 """
 _OUTLINES = """
@@ -20,14 +20,10 @@ _OUTLINES = """
 """
 
 
-def error_curve(session: Session, dataset: str, finding: Row) -> Row | None:
-    for row in session.rows(_ERRORS, [dataset, finding["episode_index"], finding["dimension"]]):
-        series = {
-            "position error in mm": 1000 * np.array(row["position_error_m"], float),
-            "rotation error in degrees": np.array(row["rotation_error_deg"], float),
-        }
-        return thinned(series, row["fps"])
-    return None
+def error_plots(session: Session, dataset: str, finding: Row, view: View) -> list[Plot]:
+    rows = session.rows(_ERRORS, [dataset, finding["episode_index"], finding.get("dimension")])
+    plots = (plot(name, {name: np.array(values, float)}, view) for row in rows for name, values in row.items())
+    return [each for each in plots if each]
 
 
 def outlines(session: Session, dataset: str, finding: Row) -> list[Row]:

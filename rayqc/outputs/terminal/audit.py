@@ -1,6 +1,7 @@
 """Prints an audit for a person to act on."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from rich.console import Console
@@ -69,6 +70,8 @@ def _print_dataset(out: Console, dataset: DatasetSummary, is_quick: bool) -> Non
     unselected = f" ({dataset.unselected_episodes:,} more not selected)" if dataset.unselected_episodes else ""
     episodes = f". {counted(len(dataset.verdicts), 'episode')}{unselected}{': ' if counts else ''}"
     out.print(indented(Text.assemble(usable, episodes, counts, ".")))
+    for line in _describe_decisions(dataset.verdicts):
+        out.print(indented(plain(line)))
     if dataset.screening and (is_quick or dataset.screening.screened_clips):
         out.print(indented(plain(_describe_screening(dataset.screening))))
     if dataset.loader_note:
@@ -93,6 +96,14 @@ def _print_dataset(out: Console, dataset: DatasetSummary, is_quick: bool) -> Non
         )
     if dataset.not_checked:
         out.print()
+
+
+def _describe_decisions(verdicts: Sequence[Verdict]) -> Iterator[str]:
+    decided = Counter(verdict.decision for verdict in verdicts if verdict.decision)
+    if decided:
+        yield f"You have kept {decided['keep']:,} and excluded {decided['exclude']:,}."
+    if stale := [verdict.episode_index for verdict in verdicts if verdict.has_stale_decision]:
+        yield f"Changed since you reviewed them: {ranges(stale)}. Only their exclusions and cuts still hold."
 
 
 def _describe_screening(screening: Screening) -> str:
@@ -144,7 +155,7 @@ def _print_new_batches(out: Console, batches: Sequence[NewBatch]) -> None:
 def _print_verdicts(out: Console, verdicts: Sequence[Verdict]) -> None:
     shown = verdicts
     if len(verdicts) > _EVERY_EPISODE_UP_TO:
-        flagged = [verdict for verdict in verdicts if verdict.recommendation != "keep"]
+        flagged = [verdict for verdict in verdicts if verdict.outcome != "keep"]
         shown = sorted(flagged, key=lambda verdict: -STATUSES.index(verdict.status))[:_WORST_EPISODES]
     if not shown:
         return
@@ -154,7 +165,7 @@ def _print_verdicts(out: Console, verdicts: Sequence[Verdict]) -> None:
         cells = [
             plain(verdict.episode_index),
             plain(verdict.status, _COLOURS[verdict.status]),
-            plain(verdict.recommendation),
+            plain(verdict.recommendation + (f" (you: {verdict.decision})" if verdict.decision else "")),
         ]
         if is_flagged:
             has_time = verdict.start_ns is not None and verdict.end_ns is not None
@@ -213,7 +224,7 @@ def _next_commands(audit: Audit) -> list[str]:
     if rule is None:
         return [f'Next: rayqc sql "from verdicts"{lake}']
     return [
-        f"Next: rayqc report{lake}",
+        f"Next: rayqc review{lake}",
         f'      rayqc sql "select episode_index, camera, rule, message from findings"{lake}',
         f"      rayqc rules {rule}",
     ]

@@ -44,10 +44,13 @@ def cut_takes(session: Session, takes: Sequence[Take], options: Options) -> None
     for take in takes:
         has_gap = take.times is not None and len(long_gaps(take.times, take.fps)) > 0
         if options.whole or take.decision == "keep":
-            take.spans = _runs(_has_pictures(take))
+            own_cuts = [] if options.whole else take.own_cuts
+            take.spans = _runs(_has_pictures(take) & ~_bad_rows(take, own_cuts))
+            take.cut_for = [cut.rule for cut in own_cuts]
+            take.faults = [fault for fault in take.faults if options.whole or not fault.is_moved]
             take.faults += [Fault(GAP, None, "none", "WARN", None, None, None)] if has_gap else []
             take.left_out_for = None if take.spans else TOO_SHORT
-        elif has_gap or take.faults or take.edits.lags or options.trim_idle:
+        elif has_gap or take.faults or take.own_cuts or take.edits.lags or options.trim_idle:
             take.cut_for = [GAP] * has_gap
             to_cut.append(take)
         else:
@@ -64,7 +67,7 @@ def cut_takes(session: Session, takes: Sequence[Take], options: Options) -> None
     for take in to_cut:
         trimmed = [span for span, is_long in pauses[take.key].items() if is_long and options.trim_idle]
         take.spans = _pieces(take, list(pauses[take.key]), trimmed, keyframes[take.key])
-        cuts = [fault for fault in take.faults if fault.treatment != "none"]
+        cuts = [fault for fault in take.faults if fault.treatment != "none"] + take.own_cuts
         take.cut_for += [fault.rule for fault in cuts] + ["idle"] * bool(trimmed)
         if not take.spans:
             longest = max(cuts, key=lambda fault: _bad_rows(take, [fault]).sum(), default=None)
@@ -75,7 +78,7 @@ def cut_takes(session: Session, takes: Sequence[Take], options: Options) -> None
 def _pieces(
     take: Take, pauses: Sequence[Span], trimmed: Sequence[Span], keyframes: Mapping[str, NDArray[np.int64]]
 ) -> list[Span]:
-    is_sound = _has_pictures(take) & ~_bad_rows(take, take.faults)
+    is_sound = _has_pictures(take) & ~_bad_rows(take, take.faults + take.own_cuts)
     gaps = [] if take.times is None else long_gaps(take.times, take.fps).tolist()
     is_usable = np.zeros(take.rows, bool)
     for start, end in _runs(is_sound, gaps):
@@ -109,7 +112,9 @@ def _bad_rows(take: Take, faults: Sequence[Fault]) -> NDArray[np.bool_]:
     for fault in faults:
         if fault.treatment == "cut" and fault.start_frame is not None and fault.end_frame is not None:
             lag = take.edits.lags.get(fault.camera or "", 0)
-            is_bad[max(0, fault.start_frame - lag - margin) : max(0, fault.end_frame - lag + margin)] = True
+            is_exact = fault.is_moved or fault in take.own_cuts
+            before, after = (0, 0) if is_exact else (lag + margin, margin - lag)
+            is_bad[max(0, fault.start_frame - before) : max(0, fault.end_frame + after)] = True
         elif fault.treatment != "none":
             is_bad[:] = True
     return is_bad

@@ -16,7 +16,7 @@ from rayqc.measure.table import key_of
 from rayqc.outputs.export.dataset.columns import Columns
 from rayqc.outputs.export.dataset.pieces import Piece
 from rayqc.outputs.export.dataset.plan import Plan
-from rayqc.outputs.export.dataset.row_files import Conversion, RowWriter
+from rayqc.outputs.export.dataset.row_files import Conversion, PieceTask, RowWriter
 from rayqc.outputs.export.dataset.video_files import write_clips
 from rayqc.pipeline.jobs import write_receipt
 from rayqc.pipeline.worker import Job
@@ -40,7 +40,7 @@ class ExportJob(Job):
 
 class RowsJob(ExportJob):
     number: int
-    fallback_tasks: list[int]
+    tasks: list[PieceTask]
     features_json: str
     """As in info.json, where a feature may hold anything."""
     types_hex: str
@@ -50,7 +50,7 @@ class RowsJob(ExportJob):
         types = pa.ipc.read_schema(pa.py_buffer(bytes.fromhex(self.types_hex)))
         columns = Columns(json.loads(self.features_json), types)
         writer = RowWriter(Source(self.dataset, root, self.files), columns, self.conversion)
-        write_receipt(output, self, writer.write(Path(output.path()), self.number, self.pieces, self.fallback_tasks))
+        write_receipt(output, self, writer.write(Path(output.path()), self.number, self.pieces, self.tasks))
 
 
 class ClipsJob(ExportJob):
@@ -74,8 +74,8 @@ def row_jobs(plan: Plan) -> Iterator[RowsJob]:
     features, types = json.dumps(plan.columns.features), plan.columns.types.serialize().to_pybytes().hex()
     for number, group in enumerate(_filled(plan.pieces, lambda piece: size(piece) / _DATA_FILE_BYTES)):
         job = _job(plan, f"rows-{number}", group, {piece.path for piece in group}, 5 * sum(map(size, group)))
-        fallbacks = [plan.tasks.fallbacks.get(piece.key, 0) for piece in group]
-        yield RowsJob(*job, number, fallbacks, features, types, plan.conversions[group[0].dataset])
+        tasks = [PieceTask(plan.tasks.fallbacks.get(p.key, 0), plan.tasks.corrections.get(p.key)) for p in group]
+        yield RowsJob(*job, number, tasks, features, types, plan.conversions[group[0].dataset])
 
 
 def clip_jobs(plan: Plan) -> Iterator[ClipsJob]:

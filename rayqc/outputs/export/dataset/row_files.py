@@ -45,6 +45,11 @@ class Conversion(Struct):
     """Of the export."""
 
 
+class PieceTask(Struct):
+    fallback: int
+    correction: int | None
+
+
 class WrittenRows(NamedTuple):
     tasks: list[int]
     summaries: dict[str, Summary]
@@ -56,11 +61,11 @@ class RowWriter:
         self._source, self._columns, self._conversion = source, columns, conversion
         self._cameras = {camera.key for camera in source.dataset.cameras}
 
-    def write(self, root: Path, file: int, pieces: Sequence[Piece], fallback_tasks: Sequence[int]) -> list[WrittenRows]:
+    def write(self, root: Path, file: int, pieces: Sequence[Piece], tasks: Sequence[PieceTask]) -> list[WrittenRows]:
         written = []
         writers: dict[str, pq.ParquetWriter] = {}
         with ExitStack() as stack:
-            for piece, rows, task in zip(pieces, self._episodes(pieces), fallback_tasks, strict=True):
+            for piece, rows, task in zip(pieces, self._episodes(pieces), tasks, strict=True):
                 data, sources, result = self._convert(piece, rows, task)
                 for path, table in ((data_path(file), data), (source_frames_path(file), sources)):
                     if path not in writers:
@@ -90,10 +95,12 @@ class RowWriter:
     def _refusal(self, piece: Piece, cause: str) -> RayqcError:
         return RayqcError(f"{self._source.root}/{piece.path}: episode {piece.source_episode} {cause}. Exclude it.")
 
-    def _convert(self, piece: Piece, rows: pa.Table, fallback_task: int) -> tuple[pa.Table, pa.Table, WrittenRows]:
+    def _convert(self, piece: Piece, rows: pa.Table, task: PieceTask) -> tuple[pa.Table, pa.Table, WrittenRows]:
         conversion, features = self._conversion, self._columns.features
         held = piece.nearest_rows if piece.positions is None else piece.start + np.array(piece.positions).astype(int)
-        tasks = _renumbered(_or_nan(rows, "task_index")[held], conversion.task_places, fallback_task)
+        tasks = _renumbered(_or_nan(rows, "task_index")[held], conversion.task_places, task.fallback)
+        if task.correction is not None:
+            tasks[:] = task.correction
         counters = bookkeeping(piece.episode_index, piece.first_index, tasks, self._source.dataset.fps)
         recorded_times = _or_nan(rows, "timestamp")
         values = self._numbers(piece, rows)

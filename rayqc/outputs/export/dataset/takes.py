@@ -29,6 +29,8 @@ class Fault(Struct):
     start_frame: int | None
     end_frame: int | None
     repair: str | None
+    is_moved: bool = False
+    """A person moved its cut, which is then among their own."""
 
 
 class Take(Struct):
@@ -42,10 +44,13 @@ class Take(Struct):
     rows: int
     fps: float
     duration_s: float
+    corrected_task: str | None
     times: NDArray[np.float64] | None = None
     """When each row was recorded, where that is not row / fps."""
     faults: list[Fault] = []
     """Those that are neither mended nor repaired."""
+    own_cuts: list[Fault] = []
+    """Those that a person made. They hold even where the episode is kept by decision."""
     edits: Edits = msgspec.field(default_factory=Edits)
     repaired: list[str] = []
     left_out_for: str | None = None
@@ -75,11 +80,12 @@ def keys_of(takes: Sequence[Take]) -> list[list[str] | list[int]]:
 _TAKES = """
     select
         dataset, episode_index, status, decision, tasks, coalesce(task_indexes, []) as task_indexes,
-        coalesce(path, '') as path, coalesce(rows, 0) as rows, episodes.fps, episodes.duration_s,
+        coalesce(path, '') as path, coalesce(rows, 0) as rows, episodes.fps, episodes.duration_s, corrected_task,
         -- Shuffled rows are sorted as they are written.
         if(frame_break_row is null, timestamps, list_sort(timestamps)) as timestamps
     from selection
     join episodes using (dataset, episode_index)
+    join (select dataset, episode_index, corrected_task from outcomes) using (dataset, episode_index)
     left join episode_rows using (dataset, episode_index)
     left join row_timestamps using (record_key, episode_index)
     order by list_position(?, dataset), episode_index
@@ -87,10 +93,11 @@ _TAKES = """
 
 # A finding on the whole dataset counts against no episode, and its repair applies to each.
 _FAULTS = """
-    select dataset, episode_index, rule, camera, treatment, implied_status, start_frame, end_frame, repair
+    select dataset, episode_index, rule, camera, treatment, implied_status, start_frame, end_frame, repair,
+        decision.value = 'cut' is true as is_moved
     from (
-        from findings where episode_index is not null
-        union all
+        from reviewed_findings where episode_index is not null
+        union all by name
         select findings.* replace (episodes.episode_index as episode_index, null as implied_status)
         from findings join episodes using (dataset)
         where findings.episode_index is null and repair is not null
@@ -117,6 +124,9 @@ def read_takes(session: Session, origins: Mapping[str, Origin], options: Options
             take.repaired.append(fault.rule)
         elif fault.implied_status:
             take.faults.append(fault)
+    for row in session.rows("from manual_cuts"):
+        cut = Fault("your cut", None, "cut", None, row["start_frame"], row["end_frame"], None)
+        takes[row["dataset"], row["episode_index"]].own_cuts.append(cut)
     for take in takes.values():
         take.left_out_for = _objection(take, options, strict)
         if take.left_out_for is None:

@@ -13,6 +13,8 @@ class Tasks:
         """The new index of each dataset's tasks."""
         self.fallbacks: dict[Key, int] = {}
         """For rows whose task_index names no task."""
+        self.corrections: dict[Key, int] = {}
+        """For all rows of an episode whose text a person corrected."""
         self._place_of: dict[str, int] = {}
         for origin in origins:
             listed: dict[int, str] = {}
@@ -24,7 +26,9 @@ class Tasks:
             self.places[origin.name] = {index: place(listed[index]) for index in sorted(listed)}
         for take in takes:
             own = self.places[take.dataset]
-            if not set(take.task_indexes or [None]) <= own.keys():
+            if take.corrected_task is not None:
+                self.corrections[take.key] = self._join(take.corrected_task)
+            elif not set(take.task_indexes or [None]) <= own.keys():
                 self.fallbacks[take.key] = self._join(take.tasks[0] if take.tasks else self._first_text(own))
 
     def _add(self, text: str) -> int:
@@ -41,5 +45,7 @@ class Tasks:
     def listed_for(self, take: Take, in_rows: Sequence[int]) -> list[str]:
         """The source's list, less the tasks whose rows were cut away."""
         own, present = self.places[take.dataset], [self.texts[place] for place in in_rows]
+        if take.corrected_task is not None:
+            return present
         gone = {self.texts[own[index]] for index in take.task_indexes if index in own} - set(present)
         return [text for text in take.tasks if text not in gone] or present

@@ -1,74 +1,60 @@
-// Lines differ by their dashes, so that no chart needs colour.
-const STROKES = [{ color: "#1f5fbf" }, { color: "#b35c00", dash: "dot" }, { color: "#566273", dash: "dash" }];
-const GRID = { gridcolor: "#eceff4", zeroline: false, automargin: true };
+// Lines differ by their dashes too, so that no chart needs colour.
+const DASHES = ["none", "5 3", "1 3", "8 3 1 3"];
+const stroke = (place) => ({ class: `line line-${place % 4}`, "stroke-dasharray": DASHES[place % 4] });
+const canvasOf = (viewBox, ...children) => shape("svg", { viewBox, preserveAspectRatio: "none", "aria-hidden": "true" }, children);
+const swatch = (attributes) => shape("svg", { class: "swatch", viewBox: "0 0 18 8", "aria-hidden": "true" }, shape("path", { d: "M0 4H18", ...attributes }));
 
-// Plotly reads a few HTML tags in its labels.
-const label = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-const drawings = new WeakMap();
-
-// A chart is drawn when it scrolls into view, which keeps a large report quick to open.
-const watcher = new IntersectionObserver((entries) => {
-  for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-    watcher.unobserve(target);
-    Plotly.newPlot(target, ...drawings.get(target), { displayModeBar: false, responsive: true });
-  }
-}, { rootMargin: "600px" });
-
-function chart(title, traces, layout) {
-  const node = element("div", { class: "chart", role: "img", "aria-label": title });
-  drawings.set(node, [traces, {
-    margin: { l: 44, r: 10, t: 10, b: 34 },
-    font: { family: "system-ui, sans-serif", size: 12, color: "#566273" },
-    showlegend: traces.length > 1,
-    legend: { orientation: "h", y: 1, yanchor: "bottom" },
-    ...layout,
-    xaxis: { ...GRID, ...layout.xaxis },
-    yaxis: { ...GRID, ...layout.yaxis },
-  }]);
-  watcher.observe(node);
-  return element("figure", {}, element("figcaption", { class: "soft" }, title), node);
+// A null breaks the line.
+function pathOf(xs, ys) {
+  return ys.map((y, place) => (y == null ? "" : `${ys[place - 1] == null ? "M" : "L"}${xs[place]} ${y.toFixed(1)}${ys[place - 1] == null ? "h0" : ""}`)).join("");
 }
 
-function lines(x, named) {
-  return Object.entries(named).map(([name, y], place) => (
-    { x, y, name: label(name), mode: "lines", line: { width: 2, ...STROKES[place % STROKES.length] } }
-  ));
-}
-
-function ruler(axis, value) {
-  const across = axis === "x" ? "y" : "x";
-  return {
-    type: "line", line: { color: "#1b2430", width: 1.5, dash: "dash" },
-    [`${axis}0`]: value, [`${axis}1`]: value, [`${across}ref`]: "paper", [`${across}0`]: 0, [`${across}1`]: 1,
+// One lane of an episode's page. `fault` is shaded.
+function plotLane(plot, [start, end], fault) {
+  const scaled = plot.is_root ? (value) => Math.sqrt(Math.max(value, 0)) : (value) => value;
+  const [low, high] = [scaled(plot.low), scaled(plot.high)];
+  const height = (value) => (high > low ? clamp(94 - (88 * (scaled(value) - low)) / (high - low), 0, 100) : 50);
+  const lines = plot.lines.map((line) => ({ ...line, rows: line.rows ?? line.values.map((_, place) => start + place), readout: element("output") }));
+  const node = element("div", { class: "lane plot", role: "img", "aria-label": plot.title },
+    element("div", { class: "label" },
+      element("strong", {}, plot.title),
+      lines.map((line, place) => element("div", {}, swatch(stroke(place)), line.name !== plot.title && line.name, " ", line.readout)),
+      plot.limits.map(({ name, value }) => element("div", {}, swatch({ class: "limit" }), `${figure(value)}: ${name}`)),
+      plot.outliers > 0 && element("div", {}, `${number(plot.outliers)} off the scale`)),
+    element("div", { class: "track" },
+      canvasOf(`${start} 0 ${end - start} 100`,
+        fault && shape("rect", { class: "fault", x: fault[0], width: fault[1] - fault[0], y: -1, height: 102 }),
+        plot.limits.map(({ value }) => shape("path", { class: "limit", d: `M${start} ${height(value)}H${end}` })),
+        lines.map((line, place) => shape("path", {
+          ...stroke(place), d: pathOf(line.rows.map((at) => at + 0.5), line.values.map((value) => (value == null ? null : height(value)))),
+        }))),
+      element("span", { class: "high-end" }, figure(plot.high)), element("span", { class: "low-end" }, figure(plot.low))));
+  node.readAt = (at) => {
+    for (const { rows, values, readout } of lines) readout.value = values[rows.indexOf(at)] ?? "";
   };
+  return node;
 }
 
-const thresholdNote = ({ setting, threshold }) => (setting ? `; dashed: ${setting} = ${threshold}` : "");
-
-function curveChart({ curve, start_s, end_s }) {
-  const shapes = curve.setting ? [ruler("y", curve.threshold)] : [];
-  if (start_s != null) {
-    shapes.push({
-      type: "rect", layer: "below", x0: start_s, x1: end_s, yref: "paper", y0: 0, y1: 1,
-      fillcolor: "#b3261e1f", line: { width: 1, color: "#b3261e66" },
-    });
-  }
-  const title = `${Object.keys(curve.lines).join(" and ")}${start_s == null ? "" : "; shaded: the finding"}`;
-  return chart(title + thresholdNote(curve), lines(curve.times, curve.lines), { shapes, xaxis: { ticksuffix: " s" } });
+function chart(title, note, drawing, ends) {
+  return element("figure", { class: "chart" },
+    element("figcaption", {}, element("strong", {}, title), soft(note)),
+    element("div", { class: "track" }, drawing),
+    element("div", { class: "axis soft" }, ends.map((end) => element("span", {}, figure(end)))));
 }
 
-function histogramChart(histogram) {
-  const { metric, setting, width, counts, threshold } = histogram;
-  const bars = { type: "bar", x: counts.map((_, bin) => (bin + 0.5) * width), y: counts, marker: { color: "#5b8bd4" } };
-  return chart(`${metric}\ndashed: ${setting} = ${threshold}`, [bars], {
-    shapes: [ruler("x", threshold)], bargap: 0.08, yaxis: { type: "log", dtick: 1, range: [-0.3, Math.log10(Math.max(...counts)) + 0.2], title: { text: "frames" } },
-  });
+function histogramChart({ metric, basis, width, counts, threshold }) {
+  const height = (count) => (100 * Math.log1p(count)) / Math.log1p(Math.max(...counts));
+  const bins = Math.max(counts.length, Math.ceil(threshold / width) + 1);
+  return chart(metric, `dashed: ${figure(threshold)}, ${basis}`, canvasOf(`0 0 ${bins} 100`,
+    counts.map((count, bin) => shape("rect", { class: "bar", x: bin + 0.05, width: 0.9, y: 100 - height(count), height: height(count) })),
+    shape("path", { class: "limit", d: `M${threshold / width} 0V100` })), [0, bins * width]);
 }
 
 function sweepChart({ setting, fault, points, recommended, current }) {
-  const column = (name) => points.map((point) => point[name]);
-  const traces = lines(column("value").map(String), { F1: column("f1"), precision: column("precision"), recall: column("recall") });
-  return chart(`${setting} on ${fault}\nnow ${current}; dashed: recommended ${recommended}`, traces, {
-    shapes: [ruler("x", column("value").indexOf(recommended))], xaxis: { type: "category" }, yaxis: { range: [-0.05, 1.05] },
-  });
+  const scores = ["f1", "precision", "recall"];
+  const [values, xs] = [points.map((point) => point.value), points.map((_, place) => place + 0.5)];
+  const note = [`now ${current}; upright: recommended ${recommended}. `, scores.map((name, place) => [swatch(stroke(place)), `${name} `])];
+  return chart(`${setting} on ${fault}`, note, canvasOf(`0 -4 ${points.length} 108`,
+    scores.map((name, place) => shape("path", { ...stroke(place), d: pathOf(xs, points.map((point) => 100 - 100 * point[name])) })),
+    shape("path", { class: "limit", d: `M${values.indexOf(recommended) + 0.5} -4V104` })), [values[0], values.at(-1)]);
 }

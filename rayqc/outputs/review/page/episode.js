@@ -1,90 +1,200 @@
-const dialog = document.getElementById("episode");
+const LOOP_CONTEXT_S = 0.7;
 
-function timeline(dataset, episode, findings) {
-  const length = Math.max(episode.duration, ...findings.map((finding) => finding.end_s ?? 0)) || 1;
-  const percent = (seconds) => `${(100 * seconds) / length}%`;
-  const track = (camera) => element("div", { class: "track" }, findings
-    .filter((finding) => finding.camera === camera && (finding.start_s != null || finding.severity !== "info"))
-    .reverse()
-    .map(({ rule, severity, message, start_s = 0, end_s = length }) => element(
-      "span", { class: severity, title: message, style: `left:${percent(start_s)};width:${percent(end_s - start_s)}` }, rule,
-    )));
-  return element("div", { class: "timeline" },
-    dataset.cameras.map((camera) => [element("div", {}, shortCamera(camera)), track(camera)]),
-    element("div", {}, "rows and joints"), track(undefined),
-    element("div"), element("div", { class: "axis soft" }, [0, 0.25, 0.5, 0.75, 1].map((share) => element("span", {}, `${(share * length).toFixed(1)} s`))));
-}
+// The queue stays as it was entered, so that an episode which is decided does not vanish from under Previous.
+let workedQueue = null;
 
-function overlay({ drawn, seen }) {
-  const svg = (tag, attributes) => {
-    const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-    for (const pair of Object.entries(attributes)) node.setAttribute(...pair);
-    return node;
+function episodeView(name, index) {
+  const episode = () => episodeAt(name, index);
+  const queue = (workedQueue ??= filtered());
+  const place = queue.findIndex((each) => each.dataset.name === name && each.index === index);
+  const player = new Player(episode(), pointAtRow);
+  const whole = [0, player.length];
+  let [details, items, range, selectedId, isClosed] = [{ findings: [], decisions: [] }, [], whole, address().get("at"), false];
+  const selected = () => items.find((item) => item.id === selectedId);
+
+  const stepTo = (at) => { player.play(false); player.seek(at); };
+  const [timeline, evidenceLanes, plotLanes] = ["timeline", "evidence", "general"].map((kind) => laneStack(stepTo, kind));
+  const [heading, choices, cards, stills] = [row(), row(), element("div"), element("div")];
+  const [position, playButton] = [element("output", { id: "position", class: "grow" }), button("", () => player.play(!player.isPlaying), { id: "play" })];
+  const texts = { task: textField("Task", "task"), note: textField("Note", "note") };
+
+  // Of several answers to one question, only the latest counts.
+  const asked = new Map();
+  async function whenAnswered(question, answer, show) {
+    asked.set(question, answer);
+    try {
+      const value = await answer;
+      if (asked.get(question) === answer && !isClosed) show(value);
+    } catch (error) {
+      if (!isClosed) warn(error.message);
+    }
+  }
+
+  function pointAtRow() {
+    if (isClosed) return;
+    if (player.row != null) position.value = `frame ${player.row} · ${(player.row / player.fps).toFixed(2)} s`;
+    if (playButton.textContent !== (player.isPlaying ? "Pause" : "Play")) playButton.textContent = player.isPlaying ? "Pause" : "Play";
+    for (const lanes of [timeline, evidenceLanes, plotLanes]) lanes.pointAt(player.row, !player.isPlaying);
+    if (isHere() && (!player.isPlaying || address().has("frame"))) remember({ frame: player.isPlaying ? null : player.row });
+  }
+
+  const isHere = () => address().get("of") === name && address().get("episode") === String(index);
+
+  function loop(item) {
+    const [start, end] = item.cut ?? item.span;
+    const context = Math.round(LOOP_CONTEXT_S * player.fps);
+    const clip = Object.values(details.clips ?? {}).flat().find((each) => each.start < end && start < each.end);
+    if (backend.isLive) player.playLoop(start - context, end + context);
+    else if (clip) player.playLoop(clip.start, clip.end);
+    else stepTo(start);
+  }
+
+  function choose(item) {
+    selectedId = item.id;
+    remember({ at: item.id });
+    loop(item);
+    if (range !== whole) setRange(around(item));
+    else showEvidence();
+    showItems();
+    cards.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", container: "nearest" });
+  }
+
+  function around({ span: [start, end] }) {
+    const margin = Math.round(Math.max(end - start, 2 * player.fps));
+    return [Math.max(0, start - margin), Math.min(player.length, end + margin)];
+  }
+
+  function setRange(rows) {
+    range = rows;
+    showItems();
+    showEvidence();
+    showPlots();
+  }
+
+  function showItems() {
+    timeline.show(range, timelineLanes(items, selected(), range, player.fps, choose));
+    fill(cards,
+      items.length ? items.map((item) => itemCard(episode(), item, item === selected(), choose)) : soft(episode().causes.map((each) => each.name).join(", ") || "No finding."),
+      details.pairing && pairingCard(details.pairing));
+    pointAtRow();
+  }
+
+  function showEvidence() {
+    const [item, rows] = [selected(), range];
+    whenAnswered("evidence", item?.finding && backend.evidence(episode(), item.finding, rows), (evidence) => {
+      evidenceLanes.show(rows, evidence?.plots.length ? [element("h3", {}, `Evidence of ${item.name}`), evidence.plots.map((plot) => plotLane(plot, rows, item.span))] : []);
+      fill(stills, evidence ? stillFigures(evidence) : !backend.isLive && endFigures(episode()));
+      pointAtRow();
+    });
+  }
+
+  function showPlots() {
+    const rows = range;
+    whenAnswered("plots", backend.plots(episode(), rows), (plots) => {
+      plotLanes.show(rows, plots.length ? [element("h3", {}, "Motion and joints"), plots.map((plot) => plotLane(plot, rows))] : []);
+      pointAtRow();
+    });
+  }
+
+  function textField(label, subject) {
+    const earlier = () => details.decisions.find((decision) => decision.subject === subject);
+    const usual = () => (subject === "task" ? details.task ?? episode().task : "");
+    const field = element("textarea", {
+      rows: 1, maxlength: 10_000, "aria-label": label, readonly: !backend.isLive,
+      onkeydown: (event) => (event.key === "Escape" || (event.key === "Enter" && !event.shiftKey)) && (field.blur(), false),
+      onchange: () => amend(episode(), earlier(), { subject, value: field.value.trim() === usual() ? null : field.value.toWellFormed() }),
+    });
+    const node = element("label", {}, element("span", { class: "soft" }, label), field);
+    return { field, node, show() {
+      if (document.activeElement !== field) field.value = earlier()?.holds ? earlier().value : usual();
+      node.hidden = !backend.isLive && !field.value;
+    } };
+  }
+
+  function showDetails() {
+    whenAnswered("details", backend.details(episode()), (answer) => {
+      const isFirst = !items.length;
+      if (unsaved.some((edits) => edits[0].subject !== "episode") && !isFirst) return;
+      [details, items] = [answer, itemsOf(episode(), answer)];
+      if (isFirst && selected() && !address().has("frame")) loop(selected());
+      selectedId = (selected() ?? items[0])?.id;
+      if (isFirst && !backend.isLive && selected() && !address().has("frame")) loop(selected());
+      for (const text of Object.values(texts)) text.show();
+      showItems();
+      showEvidence();
+    });
+  }
+
+  const move = (step) => queue[place + step] && go(episodeAddress(queue[place + step]));
+  const decideAndMove = (value) => { decide([episode()], value); move(1); };
+  const toQueue = () => addressWith({ ...IN_EPISODE, view: "queue" });
+  const zoom = () => backend.isLive && setRange(range === whole ? around(selected() ?? { span: [player.wanted, player.wanted] }) : whole);
+  const playAll = () => { player.loop = whole; player.play(true); };
+
+  function addCut() {
+    if (!backend.isLive || !episode().length) return;
+    player.play(false);
+    items.push(newCut(episode(), player.wanted));
+    selectedId = items.at(-1).id;
+    showItems();
+    showEvidence();
+  }
+
+  function update({ isNew }) {
+    const { status, advice, decision, is_stale, duration_s } = episode();
+    document.title = `${name}, episode ${index} · rayqc`;
+    fill(heading,
+      element("h1", {}, `${name} · episode ${index}`), badge(status),
+      element("span", { class: "soft grow" }, `advice: ${advice} · ${duration_s.toFixed(1)} s`),
+      link(toQueue(), place < 0 ? "Queue" : `${number(place + 1)} of ${number(queue.length)}`),
+      button("Previous", () => move(-1), { disabled: !queue[place - 1], title: "P" }), button("Next", () => move(1), { disabled: !queue[place + 1], title: "N" }));
+    const choice = (text, value, key) => button(text, () => decide([episode()], decision === value ? null : value), { class: `grow ${value}`, "aria-pressed": String(decision === value), title: key });
+    fill(choices, choice("Keep", "keep", "K"), choice("Exclude", "exclude", "X"), backend.isLive && button("Add cut", addCut, { title: "C" }),
+      is_stale && element("p", { class: "stale" }, "Its files have changed since it was reviewed. Only an exclusion and cuts still hold. ", backend.isLive && button("Confirm", confirmStale)));
+    if (isNew) showDetails();
+    else showItems();
+  }
+
+  // Decisions that no longer hold are dropped, and the others count for the episode as it is now.
+  function confirmStale() {
+    const stale = details.decisions.filter((decision) => decision.is_stale);
+    const edits = stale.map((decision) => editOf(episode(), { ...decision, value: decision.holds && !(decision.cut_end > episode().length) ? decision.value : null }));
+    change(edits, edits);
+  }
+
+  const onSelected = (act) => () => selected() && act(episode(), selected());
+  const keys = {
+    " ": () => player.play(!player.isPlaying), a: playAll, z: zoom, c: addCut,
+    ArrowLeft: (event) => stepTo(player.wanted - (event.shiftKey ? Math.round(player.fps) : 1)),
+    ArrowRight: (event) => stepTo(player.wanted + (event.shiftKey ? Math.round(player.fps) : 1)),
+    n: () => move(1), p: () => move(-1), Escape: () => go(toQueue()),
+    k: () => decideAndMove("keep"), x: () => decideAndMove("exclude"), Backspace: () => decide([episode()], null),
+    f: () => items.length && choose(items[(items.indexOf(selected()) + (address().has("at") ? 1 : 0)) % items.length] ?? items[0]),
+    d: onSelected(dismiss),
+    i: onSelected((own, item) => moveCut(own, item, 0, player.wanted)), o: onSelected((own, item) => moveCut(own, item, 1, player.wanted + 1)),
+    t: () => texts.task.field.focus(), m: () => texts.note.field.focus(),
   };
-  return fill(svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": "true" }),
-    Object.entries({ seen, drawn }).map(([kind, shapes]) => shapes.map((points) => svg("polygon", { points, class: kind }))));
-}
 
-function frameFigure({ moment, frame, time_s, picture }, outlines) {
-  const outlined = outlines?.find((one) => one.frame === frame);
-  return element("figure", { class: moment },
-    element("div", { class: "picture" }, element("img", { src: picture, alt: `Frame ${frame}, ${moment} the fault` }), outlined && overlay(outlined)),
-    element("figcaption", { class: "soft" }, `${outlined ? `IoU ${outlined.iou.toFixed(2)}` : moment} · frame ${frame} · ${time_s.toFixed(2)} s`));
-}
-
-function findingCard(finding) {
-  const { severity, camera, dimension, start_s, end_s, start_frame, end_frame, frames, outlines, waiver_reason } = finding;
-  const place = [
-    camera && shortCamera(camera),
-    dimension,
-    start_s != null && end_s != null && `${start_s.toFixed(2)} to ${end_s.toFixed(2)} s, frames [${start_frame}, ${end_frame})`,
-  ];
-  return element("div", { class: "card finding" },
-    element("div", { class: "row" },
-      element("strong", {}, ruleName(finding)),
-      element("span", { class: `status ${severity}` }, severity),
-      element("span", { class: "soft" }, place.filter(Boolean).join(" · "))),
-    element("p", {}, finding.message),
-    soft(waiver_reason ? `Waived: ${waiver_reason}` : withCode(report.remedies[finding.rule] ?? "")),
-    frames && element("div", { class: "frames" }, frames.map((frame) => frameFigure(frame, outlines))),
-    frames && outlines && soft("Solid: the robot as its joints draw it. Dashed: its mask."),
-    finding.curve && curveChart(finding));
-}
-
-function pairingMatrix({ pairs, episodes }, index) {
-  if (!episodes[index]) return null;
-  const [verdict, correlations] = episodes[index];
-  const [cameras, arms] = [0, 1].map((side) => [...new Set(pairs.map((pair) => pair[side]))]);
-  const rows = cameras.map((camera) => element("tr", {}, element("th", { scope: "row" }, shortCamera(camera)), arms.map((arm) => {
-    const value = correlations[pairs.findIndex((pair) => pair[0] === camera && pair[1] === arm)];
-    return element("td", { style: `background:rgb(91 139 212 / ${Math.max(value ?? 0, 0) * 0.6})` }, value?.toFixed(2) ?? "–");
-  })));
-  return element("div", { class: "card" },
-    element("strong", {}, verdict ? `Wrist cameras: ${verdict}` : "Cameras and arms"),
-    soft("How each camera's picture change correlates with each arm's speed."),
-    grid(["camera", ...arms.map((arm) => `arm ${arm}`)], rows, { class: "matrix" }));
-}
-
-function openEpisode(dataset, listed, place, onDecision) {
-  const episode = listed[place];
-  const findings = dataset.findings[episode.index] ?? [];
-  const step = (text, to) => element("button", { disabled: !listed[to], onclick: () => openEpisode(dataset, listed, to, onDecision) }, text);
-  const choices = [["", "No decision"], ["keep", "Keep"], ["exclude", "Exclude"]];
-  const focused = document.activeElement.textContent;
-  dialog.querySelectorAll(".js-plotly-plot").forEach(Plotly.purge);
-  fill(dialog,
-    element("div", { class: "row" },
-      element("h2", { id: "episode-title" }, `Episode ${episode.index}`),
-      element("span", { class: "grow" }, badge(episode.status)),
-      chooser("Your decision", choices, episode.decision ?? "", (choice) => onDecision(episode, choice || null)),
-      step("Previous", place - 1), step("Next", place + 1),
-      element("button", { onclick: () => dialog.close(), autofocus: "" }, "Close")),
-    soft([`${episode.duration.toFixed(1)} s`, episode.task].filter(Boolean).join(" · ")),
-    timeline(dataset, episode, findings),
-    findings.length ? findings.map(findingCard) : element("p", {}, episode.reasons.join(", ") || "No findings are listed."),
-    pairingMatrix(dataset.pairing, episode.index),
-    dataset.notes.map((note) => soft(withCode(note))));
-  if (dialog.open) [...dialog.querySelectorAll("button:enabled")].find((button) => [focused, "Close"].includes(button.textContent)).focus();
-  else dialog.showModal();
-  dialog.scrollTop = 0;
+  const frame = parseInt(address().get("frame"), 10);
+  player.play(backend.isLive && Number.isNaN(frame));
+  player.seek(frame || 0).then(() => {
+    if (isClosed) return;
+    showPlots();
+    if (queue[place + 1]) backend.fetchAhead(queue[place + 1]);
+  });
+  const speeds = [0.25, 0.5, 1, 2, 4].map((speed) => [speed, `${speed}×`]);
+  return {
+    update, keys,
+    close() {
+      isClosed = true;
+      player.close();
+    },
+    node: element("div", { class: "episode" }, heading,
+      element("div", { class: "stage" }, player.node,
+        row(player.screens.length > 0 && [playButton, chooser("Speed", speeds, 1, (speed) => { player.speed = Number(speed); })],
+          backend.isLive && [button("Play all", playAll, { title: "A" }), button("Zoom", zoom, { title: "Z" })], position),
+        timeline.node),
+      element("aside", {}, choices, texts.task.node, texts.note.node, cards),
+      element("div", { class: "plots" }, evidenceLanes.node, stills, plotLanes.node, notesOf([episode().dataset]))),
+  };
 }

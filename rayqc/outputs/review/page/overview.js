@@ -1,68 +1,89 @@
-function answer({ summary, episodes }) {
-  const present = STATUSES.filter((status) => summary.statuses[status]);
-  const [status, loads] = { true: ["PASS", "Yes"], false: ["FAIL", "No"], null: ["UNKNOWN", "Not checked"] }[summary.is_loadable];
+const OVERVIEW_TILES = 12;
+
+const usableSeconds = (episodes) => sum(episodes.filter(isUsable), (episode) => episode.kept_s);
+const totalSeconds = (episodes) => sum(episodes, (episode) => episode.duration_s);
+const queueLink = (filter, ...children) => link(freshAddress({ view: "queue", ...filter }), children);
+const LOADS = { true: ["PASS", "Yes"], false: ["FAIL", "No"], null: ["UNKNOWN", "Not checked"] };
+
+function loadMark({ is_loadable }) {
+  const [status, text] = LOADS[is_loadable];
+  return element("span", { class: `status ${status}` }, `${MARKS[status]} ${text}`);
+}
+
+function statusShares(episodes) {
+  const groups = Object.groupBy(episodes, (episode) => episode.status);
+  const present = STATUSES.filter((status) => groups[status]);
+  return [
+    element("div", { class: "shares", "aria-hidden": "true" }, present.map((status) => element("span", { class: status, style: `flex:${groups[status].length}` }))),
+    row(present.map((status) => queueLink({ status }, badge(status), ` ${number(groups[status].length)}`))),
+  ];
+}
+
+function totals(datasets, episodes) {
+  const card = (title, ...children) => element("div", { class: "card" }, soft(title), children);
+  const big = (...children) => element("div", { class: "big" }, children);
+  const count = (name) => episodes.filter(DECIDED[name]).length;
+  const waiting = episodes.filter((episode) => episode.advice === "review" && !episode.decision).length;
+  const failing = datasets.filter((dataset) => dataset.is_loadable === false);
   return element("div", { class: "cards" },
-    element("div", { class: "card" }, soft("Usable for training"),
-      element("div", { class: "big" }, `${duration(summary.usable_hours)} of ${duration(summary.total_hours)}`),
-      soft(`${number(summary.statuses.PASS + summary.statuses.SCREENED + summary.statuses.WARN)} of ${counted(episodes.length, "episode")} are PASS${summary.statuses.SCREENED ? ", SCREENED" : ""} or WARN.`)),
-    element("div", { class: "card" }, soft("Statuses"),
-      element("div", { class: "shares", "aria-hidden": "true" }, present.map((one) => element("span", { class: one, style: `flex:${summary.statuses[one]}` }))),
-      element("div", { class: "row" }, present.map((one) => element("span", {}, badge(one), ` ${number(summary.statuses[one])}`)))),
-    element("div", { class: "card" }, soft("Does it load?"),
-      element("div", { class: `big ${status}` }, `${MARKS[status]} ${loads}`), soft(summary.loader_note)));
+    card("Usable for training", big(`${duration(usableSeconds(episodes))} of ${duration(totalSeconds(episodes))}`),
+      soft(`${number(episodes.filter(isUsable).length)} of ${counted(episodes.length, "episode")}`), statusShares(episodes)),
+    card("To review", big(queueLink({ advice: "review", decided: "undecided" }, counted(waiting, "episode"))),
+      soft("You have ", queueLink({ decided: "keep" }, `kept ${number(count("keep"))}`), " and ", queueLink({ decided: "exclude" }, `excluded ${number(count("exclude"))}`), "."),
+      count("changed") > 0 && element("p", { class: "stale" }, queueLink({ decided: "changed" }, counted(count("changed"), "episode")), " changed after review.")),
+    card("Does LeRobot load it?", big(loadMark(failing[0] ?? datasets.find((dataset) => dataset.is_loadable == null) ?? datasets[0])),
+      datasets.length > 1 ? soft(`${datasets.filter((dataset) => dataset.is_loadable).length} of ${datasets.length} datasets load.`) : loadNotes(datasets[0])));
 }
 
-function causes(dataset, table) {
-  const rows = dataset.causes.map(({ cause, count, episodes }) => element("tr", {},
-    element("td", { class: `tight status ${cause.severity}` }, cause.severity),
-    element("td", { class: "tight" },
-      count ? element("button", { class: "link", onclick: () => table.filter(cause.rule) }, ruleName(cause)) : element("strong", {}, ruleName(cause)),
-      soft(cause.cameras.length > 2 ? counted(cause.cameras.length, "camera") : cause.cameras.map(shortCamera).join(", "))),
-    element("td", { class: "tight" }, count ? counted(count, "episode") : "dataset", soft(episodes)),
-    element("td", {}, cause.example, soft(withCode(cause.remedy)),
-      cause.corrections.map((text) => element("pre", {}, text)))));
-  const skipped = dataset.summary.not_checked.map(({ reason, rules, episodes }) => element("li", {},
-    `In ${counted(episodes, "episode")}, ${reason}: `, element("span", { class: "soft" }, rules.join(", "))));
-  return element("section", {},
-    element("h2", {}, "Causes"),
-    rows.length ? grid(["Severity", "Cause", "Found in", "For example, and what to do"], rows) : element("p", {}, "No fault was found."),
-    element("h3", {}, "Not checked"),
-    skipped.length ? element("ul", {}, skipped) : element("p", {}, "Nothing: every rule saw every episode."));
+function loadNotes({ loader_note, load_failures }) {
+  if (!load_failures.length) return soft(loader_note);
+  return load_failures.map(({ rule, message, remedy }) => [element("p", {}, element("strong", {}, `${rule}: `), message), soft(withCode(remedy))]);
 }
 
-function chartSection(title, note, byCamera, draw) {
-  const cameras = Object.keys(byCamera);
-  if (!cameras.length) return null;
-  const charts = element("div", { class: "charts" });
-  const show = (camera) => fill(charts, byCamera[camera].map(draw));
-  show(cameras[0]);
-  return element("section", {},
-    element("div", { class: "row" }, element("h2", { class: "grow" }, title),
-      chooser(`Camera for ${title}`, cameras.map((camera) => [camera, shortCamera(camera)]), cameras[0], show)),
-    soft(note), charts);
+function datasetTable(datasets) {
+  return section("Datasets", grid(["Dataset", "Usable", "Episodes", "Loads"], datasets.map((dataset) => [
+    link(freshAddress({ dataset: dataset.name }), dataset.name),
+    `${duration(usableSeconds(dataset.episodes))} of ${duration(totalSeconds(dataset.episodes))}`,
+    number(dataset.episodes.length),
+    [loadMark(dataset), soft(dataset.load_failures.map((failure) => failure.rule).join(", "))],
+  ])));
 }
 
-function showDataset(dataset) {
-  const { summary, calibration } = dataset;
-  const table = episodeTable(dataset);
-  const sample = dataset.is_sampled ? "A sample of evenly spaced episodes." : "Every frame.";
-  document.title = `${summary.dataset} · rayqc report`;
-  fill(document.getElementById("dataset"),
-    element("h1", {}, summary.dataset), soft(summary.source),
-    answer(dataset), causes(dataset, table), table.node,
-    chartSection("Measurements", `${sample} A rule also weighs duration, motion and the camera's norm, so a frame past a line need not be a fault.`, dataset.histograms, histogramChart),
-    calibration && chartSection("Calibration", `Scored against ${calibration.method}.`, Object.groupBy(calibration.sweeps, (sweep) => sweep.camera), sweepChart));
+function causeTable(datasets, episodes) {
+  const found = Map.groupBy(episodes.flatMap((episode) => episode.causes.map((each) => ({ ...each, episode }))), (each) => each.name);
+  const listed = [...Map.groupBy(datasets.flatMap((dataset) => dataset.causes), ruleName)].map(([name, causes]) => {
+    const own = found.get(name) ?? [];
+    const worst = causes.reduce((one, other) => (other.weights.reduce((a, b) => Math.max(a, b)) > one.weights.reduce((a, b) => Math.max(a, b)) ? other : one));
+    return { name, own, worst, corrections: causes.flatMap((cause) => cause.corrections), lost_s: sum(own, (each) => (each.episode.decision === "keep" ? 0 : each.lost_s)) };
+  }).sort((one, other) => other.lost_s - one.lost_s || (one.worst.severity === "info") - (other.worst.severity === "info"));
+  const rows = listed.map(({ name, own, worst, corrections, lost_s }) => [
+    [own.length ? queueLink({ cause: name }, name) : element("strong", {}, name), element("p", { class: `status ${worst.severity}` }, worst.severity)],
+    lost_s > 0 && [`${(lost_s / 60).toFixed(lost_s < 60 ? 2 : 1)} min`, element("div", { class: "cost", style: `width:${(100 * lost_s) / listed[0].lost_s}%` })],
+    [own.length ? counted(own.length, "episode") : "the dataset", soft([...new Set(own.flatMap((each) => each.cameras))].slice(0, 4).map(shortCamera).join(", "))],
+    [worst.example, soft(withCode(worst.remedy)), corrections.map((text) => element("pre", {}, text))],
+  ]);
+  return section("Causes", rows.length
+    ? [soft("The cost is what an export cuts or drops for it. Two causes can cost the same minute."), grid(["Cause", "Cost", "Found in", "For example, and what to do"], rows, { id: "causes" })]
+    : element("p", {}, "No fault was found."));
 }
 
-for (const dataset of report.datasets) {
-  dataset.episodes = dataset.episodes.map(([index, status, advice, decision, reasons, duration, task]) => (
-    { index, status, advice, decision, reasons, duration, task: dataset.tasks[task] ?? "" }
-  ));
+function datasetList(title, datasets, itemsIn) {
+  const items = datasets.flatMap((dataset) => itemsIn(dataset).map((item) => element("li", {}, datasets.length > 1 && `${dataset.name}: `, item)));
+  return items.length > 0 && section(title, element("ul", {}, items));
 }
-const names = report.datasets.map(({ summary }, place) => [place, `${summary.dataset} · ${duration(summary.usable_hours)} usable`]);
-fill(document.getElementById("top"),
-  element("strong", {}, "rayqc"),
-  names.length > 1 && chooser("Dataset", names, 0, (place) => showDataset(report.datasets[place])),
-  element("span", {}, `version ${report.version}`));
-if (names.length) showDataset(report.datasets[0]);
-else fill(document.getElementById("dataset"), element("p", {}, "The lake holds no dataset."));
+
+function overview() {
+  const node = element("div");
+  return { node, update() {
+    const datasets = shownDatasets();
+    const episodes = datasets.flatMap((dataset) => dataset.episodes);
+    fill(node,
+      element("h1", {}, datasets.length > 1 ? counted(datasets.length, "dataset") : datasets[0].name), datasets.length === 1 && soft(datasets[0].source), notesOf([]),
+      totals(datasets, episodes), datasets.length > 1 && datasetTable(datasets), causeTable(datasets, episodes),
+      datasetList("Batches that differ", datasets, (dataset) => dataset.batches.map(({ description }) => queueLink({ dataset: dataset.name, batch: description }, description))),
+      section("First and last frames", wall(filtered().slice(0, OVERVIEW_TILES)), link(freshAddress({ view: "wall" }), `All ${counted(episodes.length, "episode")}`)),
+      datasetList("Not checked", datasets, (dataset) => dataset.not_checked.map(({ reason, rules, episodes: count }) => (
+        [`In ${counted(count, "episode")}, ${reason}: `, element("span", { class: "soft" }, rules.join(", "))]
+      ))));
+  } };
+}
