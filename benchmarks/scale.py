@@ -94,8 +94,8 @@ def main(folder, episodes, steps):
         show("report", run_rayqc("report", *lake, "--output", page))
         with chromium(folder) as browser:
             started = time.perf_counter()
-            browser.get(page.absolute().as_uri())
-            browser.find_element("css selector", "#episodes tbody button").click()
+            browser.get(page.absolute().as_uri() + "#view=queue")
+            browser.find_element("css selector", "#episodes tbody a").click()
             seconds = time.perf_counter() - started
             print(f"  {page.stat().st_size / 1e6:.1f} MB, an episode open after {seconds:.1f} s, {complaints(browser)}")
 

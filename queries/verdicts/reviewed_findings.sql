@@ -6,6 +6,6 @@ with found as (from findings union all by name select null::varchar as treatment
 select * replace (
     coalesce(decision.cut_start, start_frame) as start_frame,
     coalesce(decision.cut_end, end_frame) as end_frame,
-    if(decision.value = 'cut' and treatment is not null, 'cut', treatment) as treatment
+    if(decision.value = 'cut' and treatment <> 'mend', 'cut', treatment) as treatment
 )
 from with_decisions(found)

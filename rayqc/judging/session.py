@@ -184,20 +184,21 @@ class Session:
         return relation
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[dict[str, Any]]:
-        with self._result(sql, parameters) as result:
+        with self._cursor_for(sql) as cursor:
+            result = cursor.execute(sql, parameters)
             names = [column[0] for column in result.description]
             return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
     def table(self, sql: str, parameters: Sequence[Any] = ()) -> pa.Table:
-        with self._result(sql, parameters) as result:
-            return result.to_arrow_table()
+        with self._cursor_for(sql) as cursor:
+            return cursor.sql(sql, params=parameters).to_arrow_table()
 
     @contextmanager
-    def _result(self, sql: str, parameters: Sequence[Any]) -> Iterator[duckdb.DuckDBPyConnection]:
-        """On a cursor of its own, since the review app asks from several threads."""
+    def _cursor_for(self, sql: str) -> Iterator[duckdb.DuckDBPyConnection]:
+        """One of its own, since the review app asks from several threads."""
         self.make(names_in(sql))
         with self.explaining(), self._connection.cursor() as cursor:
-            yield cursor.execute(sql, parameters)
+            yield cursor
 
     def parquets(self, views: Sequence[str]) -> dict[str, Path]:
         """The views as files, which last as long as the session."""

@@ -27,8 +27,10 @@ with arm_steps as (
     from (
         select dataset, episode_index, fps, sampled_rows, unnest(arms).arm as arm, unnest(speeds) as speed, unnest(swings) as joint_swings
         from episode_signals
-        semi join (from clip_pictures where state = 'measured' or is_fixed is not true) using (dataset, episode_index)
-        where len(sampled_rows) >= camera_arm_motion.min_frames(dataset) and dataset in (from motion_datasets)
+        where (
+            len(sampled_rows) >= camera_arm_motion.min_frames(dataset) and dataset in (from motion_datasets)
+            and (dataset, episode_index) in (select (dataset, episode_index) from clip_pictures where state = 'measured' or is_fixed is not true)
+        ) is true
     )
     join arm_norms using (dataset)
 ),

@@ -58,7 +58,7 @@ class Audited:
             return self._load(dataset, episode)
 
     def _load_series(self, dataset: str, episode: int) -> Series:
-        return load_series(self.session, self.footage(dataset).source, [episode]).get(episode) or Series(0)
+        return load_series(self.session, self.footage(dataset).source, [episode]).get(episode) or Series(0, 1)
 
 
 class Desk:

@@ -17,6 +17,9 @@ _ALSO_SHOWN = {
     "channel-swap": [["warmth", "coolness"]],
 }
 _NEED_THE_ARMS = {"freeze", "low-frame-rate"}
+_OF_MOTION = {"cameras-crossed", "camera-name", "video-lag", "joined-episodes", "idle", "empty-take", "stale-feed"}
+_OF_ALL_ACTIONS = {"action-state-mismatch", "filler-action", "next-state"}
+_OF_TIMESTAMPS = {"timestamps", "frame-lookup"}
 # A test that accounts for fewer of a finding's frames did not decide it.
 _LEAST_SHARE = 0.1
 _MOST_SIZE_RATIO = 4
@@ -33,16 +36,28 @@ def episode_plots(series: Series, view: View) -> list[Plot]:
 
 
 def finding_plots(series: Series, finding: Row, view: View) -> list[Plot]:
-    fault = (finding.get("start_frame", 0), finding.get("end_frame", series.length))
-    for joint in series.joints:
-        if joint.label == finding.get("dimension"):
-            usual = zip(("usual low", "usual high"), joint.usual_range, strict=True)
-            limits = [Limit(name, end) for name, end in usual if end is not None and finding["rule"] == "extreme-value"]
-            return _drawn(_joint_plots(series, joint, view, fault, limits))
-    shown = _drawn(_picture_plots(series, finding, view, fault))
-    if shown and finding["rule"] in _NEED_THE_ARMS:
-        shown += _drawn([_speed_plot(series, view)])
-    return shown or _drawn(_motion_plots(series, view))
+    rule, fault = finding["rule"], (finding.get("start_frame", 0), finding.get("end_frame", series.length))
+    named = (joint for joint in series.joints if joint.label == finding.get("dimension"))
+    if joint := next(named, None) or (_busiest_action(series) if rule in _OF_ALL_ACTIONS else None):
+        usual = zip(("usual low", "usual high"), joint.usual_range, strict=True)
+        limits = [Limit(name, end) for name, end in usual if end is not None and rule == "extreme-value"]
+        return _drawn(_joint_plots(series, joint, view, fault, limits))
+    if rule in _OF_TIMESTAMPS and series.steps_s is not None:
+        title = "seconds between rows"
+        return _drawn(
+            [plot(title, {title: series.steps_s}, view, limits=[Limit("1 / fps", 1 / series.fps)], is_whole=True)]
+        )
+    if rule in _OF_MOTION:
+        return _drawn(_motion_plots(series, view))
+    speeds = [_speed_plot(series, view)] if rule in _NEED_THE_ARMS else []
+    return _drawn([*_picture_plots(series, finding, view, fault), *speeds])
+
+
+def _busiest_action(series: Series) -> Joint | None:
+    driving = (
+        joint for joint in series.joints if joint.dimension.drives is not None and joint.dimension.role == "joint"
+    )
+    return max(driving, key=lambda joint: float(np.nansum(np.abs(np.diff(joint.values)))), default=None)
 
 
 def _drawn(plots: Iterable[Plot | None]) -> list[Plot]:
@@ -74,7 +89,7 @@ def _picture_plots(series: Series, finding: Row, view: View, fault: Span) -> Ite
                 limits, is_root = [Limit(gauge.basis, gauge.threshold)], gauge.metric in _CHANGES
                 yield plot(gauge.metric, {gauge.metric: values}, view, fault=fault, limits=limits, is_root=is_root)
     for names in _ALSO_SHOWN.get(rule, []):
-        yield plot(names[0], {name: metrics[name] for name in names}, view, fault=fault)
+        yield plot(names[0], {name: metrics[name] for name in names}, view, fault=fault, is_whole=True)
 
 
 def _joint_plots(
@@ -85,7 +100,7 @@ def _joint_plots(
     for other in series.joints:
         if own.id == other.dimension.drives or own.drives == other.dimension.id:
             action = own if own.side == "action" else other.dimension
-            is_alike = action.kind == "position" and _are_of_one_size(joint.values, other.values)
+            is_alike = action.kind in ("absolute", "next-state") and _are_of_one_size(joint.values, other.values)
             if is_alike and other.dimension.side not in together:
                 together[other.dimension.side] = other.values
             else:

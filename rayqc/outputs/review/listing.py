@@ -57,13 +57,13 @@ _CAUSES = """
         group by rule, variant, episode_index
     )
     select
-        rule, variant, arg_max(severity, weight) as severity, min(remedy) as remedy,
+        rule, variant, max(weight) as weight, arg_max(severity, weight) as severity, min(remedy) as remedy,
         left(first(message order by weight desc, episode_index), 900) as example,
         list_sort(list_distinct(flatten(list(corrections)))) as corrections,
         list(episode_index) as episodes, list(lost_s) as lost_s, list(weight) as weights, list(cameras) as cameras
     from by_episode
     group by rule, variant
-    order by max(weight) desc, rule, variant
+    order by max(by_episode.weight) desc, rule, variant
 """
 
 _LOAD_FAILURES = """

@@ -54,12 +54,13 @@ def plot(
     fault: Span | None = None,
     limits: Sequence[Limit] = (),
     is_root: bool = False,
+    is_whole: bool = False,
 ) -> Plot | None:
-    """None if there is nothing to draw."""
+    """None if there is nothing to draw. A few far rows are left off the scale, unless it `is_whole`."""
     shown = {name: values[view.start : view.end].astype(np.float64) for name, values in series.items()}
     if not len(every := _finite(list(shown.values()))):
         return None
-    needed = [*_bulk(every), *(limit.value for limit in limits)]
+    needed = [*([every.min(), every.max()] if is_whole else _bulk(every)), *(limit.value for limit in limits)]
     if fault:
         needed += _bulk(_finite([values[fault[0] : fault[1]] for values in series.values()]))
     low, high = min(needed), max(needed)

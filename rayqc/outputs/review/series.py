@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from rayqc.datasets.model import Source
-from rayqc.datasets.rows import read_episodes
+from rayqc.datasets.rows import read_episodes, scalars
 from rayqc.datasets.signals.contract import Dimension
 from rayqc.datasets.signals.series import gather
 from rayqc.errors import StorageError
@@ -51,12 +51,15 @@ class Joint(Struct):
 
 class Series(Struct):
     length: int
+    fps: float
     metrics: dict[str, dict[str, Values]] = {}
     """By camera."""
     gauges: dict[str, list[Gauge]] = {}
     speeds: dict[str, Values] = {}
     """By arm."""
     joints: list[Joint] = []
+    steps_s: Values | None = None
+    """From the row before, by the timestamps."""
 
 
 _DIMENSIONS = """
@@ -71,7 +74,7 @@ _DIMENSIONS = """
 def load_series(session: Session, source: Source, episodes: Sequence[int]) -> dict[int, Series]:
     name, chosen = source.dataset.name, f"dataset = ? and {one_of(episodes)}"
     listed = session.rows(f"select episode_index, length, data_path from episodes where {chosen}", [name])
-    loaded = {row["episode_index"]: Series(max(row["length"] or 0, 0)) for row in listed}
+    loaded = {row["episode_index"]: Series(max(row["length"] or 0, 0), source.dataset.fps) for row in listed}
     _add_metrics(session, name, loaded)
     for row in session.rows(f"from gauges where {chosen} order by rank", [name]):
         loaded[row["episode_index"]].gauges.setdefault(row["camera"], []).append(msgspec.convert(row, Gauge))
@@ -79,7 +82,7 @@ def load_series(session: Session, source: Source, episodes: Sequence[int]) -> di
     for row in session.rows(arms, [name]):
         loaded[row["episode_index"]].speeds[row["arm"]] = np.array(row["speed"], np.float32) * source.dataset.fps
     with suppress(StorageError, OSError):
-        _add_joints(session, source, {row["data_path"] for row in listed}, loaded)
+        _add_rows(session, source, {row["data_path"] for row in listed}, loaded)
     return loaded
 
 
@@ -96,13 +99,14 @@ def _add_metrics(session: Session, dataset: str, loaded: dict[int, Series]) -> N
         loaded[numbers[start]].metrics[cameras[start]] = dict(zip(METRICS, by_row, strict=True))
 
 
-def _add_joints(session: Session, source: Source, pointed_to: set[str | None], loaded: dict[int, Series]) -> None:
-    if not (contract := session.rows(_DIMENSIONS, [source.dataset.name])):
-        return
+def _add_rows(session: Session, source: Source, pointed_to: set[str | None], loaded: dict[int, Series]) -> None:
+    contract = session.rows(_DIMENSIONS, [source.dataset.name])
     dimensions = msgspec.convert(contract, list[Dimension])
     paths = [path for path in source.data_files if path in pointed_to or None in pointed_to]
     audited = (path for path in paths if is_as_audited(source, path))
     columns = [key for each in dimensions for key in (each.feature, each.mask) if key]
-    for number, rows in read_episodes(source, loaded, audited, columns):
+    for number, rows in read_episodes(source, loaded, audited, ["timestamp", *columns]):
+        if (times := scalars(rows, "timestamp")) is not None:
+            loaded[number].steps_s = np.diff(times, prepend=np.nan)
         parts = zip(dimensions, contract, gather(rows, dimensions), strict=True)
         loaded[number].joints = [Joint(each, (row["low"], row["high"]), values) for each, row, values in parts]

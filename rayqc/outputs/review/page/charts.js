@@ -23,7 +23,7 @@ function plotLane(plot, [start, end], fault) {
       plot.outliers > 0 && element("div", {}, `${number(plot.outliers)} off the scale`)),
     element("div", { class: "track" },
       canvasOf(`${start} 0 ${end - start} 100`,
-        fault && shape("rect", { class: "fault", x: fault[0], width: fault[1] - fault[0], y: -1, height: 102 }),
+        fault && (fault[0] > start || fault[1] < end) && shape("rect", { class: "fault", x: fault[0], width: fault[1] - fault[0], y: -1, height: 102 }),
         plot.limits.map(({ value }) => shape("path", { class: "limit", d: `M${start} ${height(value)}H${end}` })),
         lines.map((line, place) => shape("path", {
           ...stroke(place), d: pathOf(line.rows.map((at) => at + 0.5), line.values.map((value) => (value == null ? null : height(value)))),

@@ -101,7 +101,11 @@ function episodeView(name, index) {
     const usual = () => (subject === "task" ? details.task ?? episode().task : "");
     const field = element("textarea", {
       rows: 1, maxlength: 10_000, "aria-label": label, readonly: !backend.isLive,
-      onkeydown: (event) => (event.key === "Escape" || (event.key === "Enter" && !event.shiftKey)) && (field.blur(), false),
+      onkeydown(event) {
+        if (event.isComposing || event.shiftKey || !["Enter", "Escape"].includes(event.key)) return;
+        event.preventDefault();
+        field.blur();
+      },
       onchange: () => amend(episode(), earlier(), { subject, value: field.value.trim() === usual() ? null : field.value.toWellFormed() }),
     });
     const node = element("label", {}, element("span", { class: "soft" }, label), field);

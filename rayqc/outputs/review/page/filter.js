@@ -37,7 +37,7 @@ function filtered() {
 
 function filterBar() {
   const search = element("input", {
-    type: "search", class: "grow", "aria-label": "Search", placeholder: "Episode number, task, note or cause",
+    type: "search", class: "grow", "aria-label": "Search", placeholder: "Number, task, note or cause",
     oninput: () => go(listAddress({ text: search.value }), { replaces: true }),
   });
   const [choosers, chosen] = [element("div", { class: "contents" }), row()];

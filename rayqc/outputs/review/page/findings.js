@@ -86,5 +86,5 @@ function pairingCard({ verdict, correlations }) {
   return element("div", { class: "card" },
     element("strong", {}, verdict ? `Wrist cameras: ${verdict}` : "Cameras and arms"),
     soft("How each camera's picture change correlates with each arm's speed."),
-    grid(["camera", ...arms.map((arm) => `arm ${arm}`)], rows, { class: "matrix" }));
+    grid(["camera", ...arms], rows, { class: "matrix" }));
 }

@@ -53,12 +53,12 @@ function causeTable(datasets, episodes) {
   const found = Map.groupBy(episodes.flatMap((episode) => episode.causes.map((each) => ({ ...each, episode }))), (each) => each.name);
   const listed = [...Map.groupBy(datasets.flatMap((dataset) => dataset.causes), ruleName)].map(([name, causes]) => {
     const own = found.get(name) ?? [];
-    const worst = causes.reduce((one, other) => (other.weights.reduce((a, b) => Math.max(a, b)) > one.weights.reduce((a, b) => Math.max(a, b)) ? other : one));
+    const worst = causes.reduce((one, other) => (other.weight > one.weight ? other : one));
     return { name, own, worst, corrections: causes.flatMap((cause) => cause.corrections), lost_s: sum(own, (each) => (each.episode.decision === "keep" ? 0 : each.lost_s)) };
   }).sort((one, other) => other.lost_s - one.lost_s || (one.worst.severity === "info") - (other.worst.severity === "info"));
   const rows = listed.map(({ name, own, worst, corrections, lost_s }) => [
     [own.length ? queueLink({ cause: name }, name) : element("strong", {}, name), element("p", { class: `status ${worst.severity}` }, worst.severity)],
-    lost_s > 0 && [`${(lost_s / 60).toFixed(lost_s < 60 ? 2 : 1)} min`, element("div", { class: "cost", style: `width:${(100 * lost_s) / listed[0].lost_s}%` })],
+    lost_s > 0 && [`${Math.max(lost_s / 60, 0.01).toFixed(lost_s < 60 ? 2 : 1)} min`, element("div", { class: "cost", style: `width:${(100 * lost_s) / listed[0].lost_s}%` })],
     [own.length ? counted(own.length, "episode") : "the dataset", soft([...new Set(own.flatMap((each) => each.cameras))].slice(0, 4).map(shortCamera).join(", "))],
     [worst.example, soft(withCode(worst.remedy)), corrections.map((text) => element("pre", {}, text))],
   ]);
