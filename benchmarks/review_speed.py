@@ -50,10 +50,11 @@ def looped_video(footage, path, size):
 
 def looped_rows(template, path, size):
     rows, numbers = pq.read_table(template / writer.data_path(0)), range(simulation.EPISODES_PER_TABLE)
-    with pq.ParquetWriter(path, rows.schema) as file:
+    with pq.ParquetWriter(path, rows.schema, compression="zstd", use_dictionary=False) as file:
         for number, start in zip(numbers, cycle(np.arange(simulation.TEMPLATES) * simulation.LENGTH), strict=False):
             file.write_table(simulation.replaced(rows.slice(start, simulation.LENGTH), episode_index=number))
     content = path.read_bytes()
+    assert len(content) <= size
     footer = 8 + int.from_bytes(content[-8:-4], "little")
     path.write_bytes(content[:-footer].ljust(size - footer, b"\0") + content[-footer:])
 

@@ -103,6 +103,7 @@ class RowFile:
             self._parquet = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
             self.schema = self._parquet.schema_arrow
             self._widths = self._usual_widths()
+        self._groups = list(range(self._parquet.num_row_groups))
         if len(set(self.schema.names)) < len(self.schema.names):
             raise BadFileError("two of its columns have one name")
         self.numeric_columns = [
@@ -121,12 +122,24 @@ class RowFile:
             for place in range(group.num_columns)
         }
 
+    def narrow_to(self, episodes: Collection[int]) -> None:
+        """Passes over the row groups whose statistics show none of them. `file_rows` then count only the others."""
+        layout, wanted = self._parquet.metadata, np.fromiter(episodes, np.int64)
+        names = [layout.schema.column(place).path for place in range(layout.num_columns)]
+
+        def may_hold(group: int) -> bool:
+            span = layout.row_group(group).column(names.index(EPISODE)).statistics
+            return not (span and span.has_min_max) or ((wanted >= span.min) & (wanted <= span.max)).any()
+
+        if EPISODE in names and pa.types.is_integer(self.schema.field(EPISODE).type):
+            self._groups = list(filter(may_hold, self._groups))
+
     def chunks(self, columns: list[str]) -> Iterator[Chunk]:
         columns = list(dict.fromkeys(name for name in (EPISODE, *columns) if name in self.schema.names))
         with reading_parquet(self._file):
             self._refuse_long_episodes()
             if not self._are_episodes_contiguous():
-                table = self._parquet.read(columns, use_threads=False)
+                table = self._parquet.read_row_groups(self._groups, columns, use_threads=False)
                 order = np.argsort(self._episodes(table), kind="stable")
                 yield self._chunk(table.take(order), order)
                 return
@@ -149,7 +162,7 @@ class RowFile:
                 yield self._chunk(finished, first_row + np.arange(len(finished)))
 
     def _tables(self, columns: list[str], rows: int) -> Iterator[pa.Table]:
-        batches = self._parquet.iter_batches(rows, columns=columns, use_threads=False)
+        batches = self._parquet.iter_batches(rows, self._groups, columns, use_threads=False)
         return (pa.Table.from_batches([batch]) for batch in batches if len(batch))
 
     def _refuse_long_episodes(self) -> None:
@@ -205,6 +218,7 @@ def read_episodes(
             return
         with suppress(BadFileError), open_file(source.root, path, source.files[path]) as file:
             rows = RowFile(file, owners.get(path))
+            rows.narrow_to(wanted)
             for chunk in rows.chunks(columns or [name for name in rows.schema.names if name not in cameras]):
                 for number, start, length in zip(chunk.episodes.tolist(), chunk.starts, chunk.lengths, strict=False):
                     if number in wanted:

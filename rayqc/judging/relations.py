@@ -2,7 +2,7 @@
 
 import glob
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 import msgspec
 
@@ -55,12 +55,15 @@ def _with_all_columns(row_type: type, partitions: Sequence[str], scans: Iterable
     return " union all by name ".join([no_rows(dict.fromkeys(partitions, "varchar") | _columns(row_type)), *scans])
 
 
-def stored_table(snapshot: Snapshot, name: str) -> str:
+def stored_table(snapshot: Snapshot, name: str, holding: Collection[int] | None = None) -> str:
+    """`holding` narrows it to the parts with those records, which spares opening thousands of others."""
     table = TABLES[name]
     # DuckDB casts a list of files to the first one's types, so each layout is a scan of its own.
     whole: dict[object, list[str]] = defaultdict(list)
     scans = []
     for part in reversed(snapshot.parts[name]):
+        if holding is not None and part.live_keys.isdisjoint(holding):
+            continue
         if part.is_whole:
             whole[part.footer.layout].append(part.path)
         elif part.live_keys:

@@ -74,7 +74,7 @@ def catalogued_source(lake: Location, name: str) -> Source:
 
 def is_as_audited(source: Source, path: str) -> bool:
     info = source.root.file_info(path)
-    return info is not None and not _changes(source, {path: info}, [path])
+    return info is not None and info.size == source.files[path].size and not _changes(source, {path: info}, [path])
 
 
 def audited_source(lake: Location, name: str) -> Source:

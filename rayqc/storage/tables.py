@@ -16,6 +16,9 @@ from rayqc.storage.reader import FileReader
 Float32 = Annotated[float, msgspec.Meta(extra={"arrow": pa.float32()})]
 Byte = Annotated[int, msgspec.Meta(extra={"arrow": pa.uint8()})]
 
+# A row group is the least that a query reads, and a row of signals holds whole series.
+_GROUP_ROWS, _GROUP_BYTES = 122_880, 32 << 20
+
 _ARROW_TYPES = {
     inspect.BoolType: pa.bool_(),
     inspect.IntType: pa.int64(),
@@ -77,7 +80,7 @@ def parquet_bytes(table: pa.Table) -> bytes:
         sink,
         compression="snappy",
         use_dictionary=repeating,
-        row_group_size=122_880,
+        row_group_size=min(_GROUP_ROWS, 1 + len(table) * _GROUP_BYTES // max(table.nbytes, 1)),
     )
     return sink.getvalue().to_pybytes()
 

@@ -45,6 +45,7 @@ class Audited:
         self._footage = {name: Footage(catalogued_source(lake.location, name)) for name in self.session.configs}
         for footage in self._footage.values():
             stack.callback(footage.close)
+        self.session.make(["records", "gauges", "contract", "stored_signals"])
         self._loading, self._load = Lock(), lru_cache(8)(self._load_series)
 
     def footage(self, dataset: str) -> Footage:

@@ -13,7 +13,7 @@ from rayqc.datasets.rows import read_episodes, scalars
 from rayqc.datasets.signals.contract import Dimension
 from rayqc.datasets.signals.series import gather
 from rayqc.errors import StorageError
-from rayqc.judging.relations import one_of
+from rayqc.judging.relations import one_of, stored_table
 from rayqc.judging.session import Session
 from rayqc.lake.sources import is_as_audited
 from rayqc.outputs.review.plots import Values
@@ -87,9 +87,18 @@ def load_series(session: Session, source: Source, episodes: Sequence[int]) -> di
 
 
 def _add_metrics(session: Session, dataset: str, loaded: dict[int, Series]) -> None:
+    chosen, snapshot = f"dataset = $1 and {one_of(loaded)}", session.snapshot
+    keys = session.table(f"select record_key from records where {chosen}", [dataset])[0].to_pylist()
+    frames = stored_table(snapshot, "frames", keys + [key for each in snapshot.stand_ins for key in each.earlier_keys])
     columns = ", ".join(f"({sql})::float as {name}" for name, sql in METRICS.items())
-    query = f"select episode_index, camera, frame_index, {columns} from picture_frames"
-    table = session.table(f"{query} where dataset = ? and {one_of(loaded)} order by 1, 2, 3", [dataset])
+    table = session.table(
+        f"""
+        select episode_index, camera, frame_index, {columns} from ({frames})
+        where {chosen} and not is_surplus and not is_ignored(dataset, camera)
+        order by episode_index, camera, frame_index
+        """,
+        [dataset],
+    )
     numbers, cameras, rows = (column.to_numpy() for column in table.columns[:3])
     measured = np.array([table[name].to_numpy() for name in METRICS], np.float32)
     changes = np.flatnonzero((numbers[1:] != numbers[:-1]) | (cameras[1:] != cameras[:-1])) + 1

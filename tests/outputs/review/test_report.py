@@ -123,9 +123,9 @@ def test_a_cause_lists_its_own_episodes_and_crossed_cameras_show_every_picture(p
     planted = [
         Fault("underexposure", 0, LEFT, 20, 60),
         Fault("overexposure", 1, LEFT, 20, 60),
-        Fault("crossed", 2, None, 0, 120),
+        Fault("crossed", 2, LEFT, 0, 150, other_camera=RIGHT),
     ]
-    rayqc.check(generate(tmp_path / "robot", [120] * 5, planted, cameras=["left", "right"], size=SMALL))
+    rayqc.check(generate(tmp_path / "robot", [150] * 5, planted, cameras=["left", "right"], size=SMALL))
     visit(page, rayqc.report().absolute().as_uri())
     page.find_element("link text", "exposure (dark)").click()
     await_texts(page, "#episodes tbody td:first-child", ["0"])

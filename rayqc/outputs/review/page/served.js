@@ -28,7 +28,7 @@ function servedLake() {
       return ask("listing");
     },
     details: (episode) => taken("details", about(episode)),
-    plots: (episode, [start, end]) => ask("plots", about(episode, { start, end })),
+    plots: (episode, [start, end]) => taken("plots", about(episode, { start, end })),
     evidence: (episode, finding, [start, end]) => ask("evidence", about(episode, { finding: finding.rank, start, end })),
     cameras: (episode) => episode.dataset.cameras,
     segment: (episode, camera, at, asPictures) => taken("segment", about(episode, { camera, row: at, as_pictures: asPictures })),
@@ -38,7 +38,7 @@ function servedLake() {
     fetchAhead(episode) {
       ahead.clear();
       const segments = episode.dataset.cameras.map((camera) => ["segment", about(episode, { camera, row: 0, as_pictures: false })]);
-      for (const [name, query] of [...segments, ["details", about(episode)]]) {
+      for (const [name, query] of [...segments, ["details", about(episode)], ["plots", about(episode, { start: 0, end: episode.length })]]) {
         ahead.set(url(name, query), ask(name, query));
         ahead.get(url(name, query)).catch(() => ahead.delete(url(name, query)));
       }
