@@ -57,13 +57,15 @@ class Footage:
         clip = self._clips.get((episode, camera))
         if clip is None or clip.path is None or clip.path not in self.source.files:
             raise BadFileError("its video is absent")
-        # Another file's frames would be false evidence.
-        if not is_as_audited(self.source, clip.path):
-            raise BadFileError(f"{clip.path} is gone or has changed since the audit")
         key = (clip.path, camera)
         with self._lock:
             place = next((place for place, idle in enumerate(self._idle) if idle[0] == key), None)
             pictures = None if place is None else self._idle.pop(place)[1]
+        # Another file's frames would be false evidence. A store is asked only once, since each look takes requests.
+        if (pictures is None or self.source.root.is_local) and not is_as_audited(self.source, clip.path):
+            if pictures:
+                pictures.close()
+            raise BadFileError(f"{clip.path} is gone or has changed since the audit")
         pictures = pictures or open_clip(self.source, clip)
         try:
             window = window_of(pictures, clip)
