@@ -49,7 +49,9 @@ def stretches_to_sample(sizes: Sizes, keyframes: Sizes, motion: Shares, fps: flo
     steps, between = np.abs(changes), np.delete(np.arange(len(sizes)), keyframes)
     # An encoder spends less on a keyframe that the next frame has no use for, so one that dips counts both ways.
     turns = np.diff(changes, prepend=changes[0])
-    stepping = np.flatnonzero((np.maximum(steps, turns) >= _LEAST_STEP) | _ends_a_repeat(steps, keyframes, motion, fps))
+    stepping = np.flatnonzero(
+        (np.maximum(steps, turns) >= _LEAST_STEP) | _ends_a_repeat(changes, keyframes, motion, fps)
+    )
     spans = [(keyframes[place] + 1 - _BEFORE, keyframes[place + 1] + _AFTER) for place in stepping]
     spans += [(place - _BEFORE, place + _AFTER) for place in between[_is_spike(motion[between])]]
 
@@ -87,20 +89,23 @@ def _busiest(motion: Shares, keyframes: Sizes, steps: Shares) -> tuple[int, int]
     return place - _BEFORE, place + _BEFORE - 1
 
 
-def _ends_a_repeat(steps: Shares, keyframes: Sizes, motion: Shares, fps: float) -> NDArray[np.bool_]:
+def _ends_a_repeat(changes: Shares, keyframes: Sizes, motion: Shares, fps: float) -> NDArray[np.bool_]:
     """The steps out of a run of equal keyframes, and into one that lasts to the end."""
+    steps = np.abs(changes)
     # Rate control makes the odd keyframe of a stall differ more, so runs are also taken across those.
     starts, ends = np.r_[_runs(steps <= _MOST_REPEAT_STEP), _runs(steps <= _MOST_JITTER)].T
     totals = np.r_[0, np.cumsum(steps)]
     # A stall begins and ends between keyframes.
     lasts = keyframes[ends] - keyframes[starts] + np.diff(keyframes).max() >= _SHORTEST_FAULT_S * fps
     are_equal = totals[ends] - totals[starts] <= _MOST_REPEAT_STEP * (ends - starts)
-    inside, after = (motion.take(keyframes.take(ends + way, mode="clip") + 1, mode="clip") for way in (-1, 2))
-    lasts &= are_equal | (after >= _RESUMES * inside)
+    most_inside = [motion[keyframes[start] : keyframes[end]].max() for start, end in zip(starts, ends, strict=True)]
+    after = motion.take(keyframes.take(ends + 2, mode="clip") + 1, mode="clip")
+    lasts &= are_equal | (after >= _RESUMES * np.array(most_inside))
     is_end = np.zeros(len(steps), bool)
     is_end[np.where(ends < len(steps), ends, starts - 1)[lasts]] = True
     # An encoder that looks ahead shrinks the last keyframe of a stall, which then ends a step later.
-    is_end[ends[lasts & (ends + 1 < len(steps))] + 1] = True
+    early = ends[lasts & (ends + 1 < len(steps))]
+    is_end[early[changes[early] < -_MOST_JITTER] + 1] = True
     return is_end
 
 
