@@ -47,11 +47,8 @@ def stretches_to_sample(sizes: Sizes, keyframes: Sizes, motion: Shares, fps: flo
     """Half-open, and each from a keyframe. Empty if they would be much of the clip."""
     changes = np.diff(np.log(sizes[keyframes]))
     steps, between = np.abs(changes), np.delete(np.arange(len(sizes)), keyframes)
-    # An encoder spends less on a keyframe that the next frame has no use for, so one that dips counts both ways.
-    turns = np.diff(changes, prepend=changes[0])
-    stepping = np.flatnonzero(
-        (np.maximum(steps, turns) >= _LEAST_STEP) | _ends_a_repeat(changes, keyframes, motion, fps)
-    )
+    is_step = (steps >= _LEAST_STEP) | _leaves_a_dip(changes, keyframes, sizes)
+    stepping = np.flatnonzero(is_step | _ends_a_repeat(changes, keyframes, motion, fps))
     spans = [(keyframes[place] + 1 - _BEFORE, keyframes[place + 1] + _AFTER) for place in stepping]
     spans += [(place - _BEFORE, place + _AFTER) for place in between[_is_spike(motion[between])]]
 
@@ -89,6 +86,14 @@ def _busiest(motion: Shares, keyframes: Sizes, steps: Shares) -> tuple[int, int]
     return place - _BEFORE, place + _BEFORE - 1
 
 
+def _leaves_a_dip(changes: Shares, keyframes: Sizes, sizes: Sizes) -> NDArray[np.bool_]:
+    """An encoder spends less on a keyframe that the next frame has no use for. Motion makes that frame large, and a
+    blank one is small."""
+    following = sizes.take(keyframes + 1, mode="clip")
+    is_small = following[1:-1] < np.minimum(following[:-2], following[2:])
+    return np.r_[False, (np.diff(changes) >= _LEAST_STEP) & is_small]
+
+
 def _ends_a_repeat(changes: Shares, keyframes: Sizes, motion: Shares, fps: float) -> NDArray[np.bool_]:
     """The steps out of a run of equal keyframes, and into one that lasts to the end."""
     steps = np.abs(changes)
@@ -98,9 +103,9 @@ def _ends_a_repeat(changes: Shares, keyframes: Sizes, motion: Shares, fps: float
     # A stall begins and ends between keyframes.
     lasts = keyframes[ends] - keyframes[starts] + np.diff(keyframes).max() >= _SHORTEST_FAULT_S * fps
     are_equal = totals[ends] - totals[starts] <= _MOST_REPEAT_STEP * (ends - starts)
-    most_inside = [motion[keyframes[start] : keyframes[end]].max() for start, end in zip(starts, ends, strict=True)]
+    most_inside = [motion[start + 1 : end].max(initial=0) for start, end in keyframes[np.c_[starts, ends]]]
     after = motion.take(keyframes.take(ends + 2, mode="clip") + 1, mode="clip")
-    lasts &= are_equal | (after >= _RESUMES * np.array(most_inside))
+    lasts &= are_equal | (after > _RESUMES * np.array(most_inside))
     is_end = np.zeros(len(steps), bool)
     is_end[np.where(ends < len(steps), ends, starts - 1)[lasts]] = True
     # An encoder that looks ahead shrinks the last keyframe of a stall, which then ends a step later.

@@ -1,5 +1,6 @@
 """Chooses the plots of an episode, and those that show what decided a finding."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -80,14 +81,16 @@ def _picture_plots(series: Series, finding: Row, view: View, fault: Span) -> Ite
     if not (metrics := series.metrics.get(camera)):
         return
     is_explained = np.zeros(len(metrics["mad"][slice(*fault)]), bool)
+    limits: dict[str, list[Limit]] = defaultdict(list)
     for gauge in series.gauges.get(camera, []):
         if gauge.rule == rule and gauge.variant in (None, finding.get("variant")):
             values = metrics[gauge.metric]
             fails = (np.less_equal if gauge.is_low_bad else np.greater_equal)(values[slice(*fault)], gauge.threshold)
             if (fails & ~is_explained).sum() > _LEAST_SHARE * len(fails) * is_explained.any():
                 is_explained |= fails
-                limits, is_root = [Limit(gauge.basis, gauge.threshold)], gauge.metric in _CHANGES
-                yield plot(gauge.metric, {gauge.metric: values}, view, fault=fault, limits=limits, is_root=is_root)
+                limits[gauge.metric].append(Limit(gauge.basis, gauge.threshold))
+    for name, own in limits.items():
+        yield plot(name, {name: metrics[name]}, view, fault=fault, limits=own, is_root=name in _CHANGES)
     for names in _ALSO_SHOWN.get(rule, []):
         yield plot(names[0], {name: metrics[name] for name in names}, view, fault=fault, is_whole=True)
 

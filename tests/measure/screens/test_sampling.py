@@ -67,9 +67,11 @@ def test_keyframes_that_jitter_are_a_repeat_if_the_frames_between_them_are_empty
     assert set(range(156, 162)) <= sampled(sizes)
 
 
-def test_the_frame_after_a_keyframe_that_dips_is_sampled():
+def test_the_frame_after_a_keyframe_that_dips_is_sampled_unless_motion_explains_it():
     sizes = sound_sizes()
-    sizes[100] *= 0.82
+    sizes[100:102] = 14_000, 500
+    assert 101 not in sampled(sizes)
+    sizes[101] = 27
     assert set(range(99, 103)) <= sampled(sizes)
 
 

@@ -17,7 +17,7 @@ function plotLane(plot, [start, end], fault) {
   const lines = plot.lines.map((line) => ({ ...line, rows: line.rows ?? line.values.map((_, place) => start + place), readout: element("output") }));
   const node = element("div", { class: "lane plot", role: "img", "aria-label": plot.title },
     element("div", { class: "label" },
-      element("strong", {}, plot.title),
+      element("strong", {}, plot.title.split(/(?=\[)/).map((part) => [part, element("wbr")])),
       lines.map((line, place) => element("div", {}, swatch(stroke(place)), line.name !== plot.title && line.name, " ", line.readout)),
       plot.limits.map(({ name, value }) => element("div", {}, swatch({ class: "limit" }), `${figure(value)}: ${name}`)),
       plot.outliers > 0 && element("div", {}, `${number(plot.outliers)} off the scale`)),

@@ -66,6 +66,8 @@ function episodeView(name, index) {
 
   function setRange(rows) {
     range = rows;
+    player.loop = [Math.max(player.loop[0], rows[0]), Math.min(player.loop[1], rows[1])];
+    if (player.loop[0] >= player.loop[1]) player.loop = rows;
     showItems();
     showEvidence();
     showPlots();
