@@ -83,7 +83,8 @@ def commands_page():
         blocks += [f"## `rayqc {name}`", f"```text\n{command.get_help(context)}\n```"]
     introduction = (
         "Each command is a function of the same name in `rayqc`, with its options as keywords: `--set` is `settings`, "
-        "and `--no-video` is `video=False`. A function raises `rayqc.RayqcError` where its command could not run."
+        "and `--no-video` is `video=False`; `--watch` is `rayqc.watch`. "
+        "A function raises `rayqc.RayqcError` where its command could not run."
     )
     return page("Commands", introduction, blocks)
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from rayqc.commands.rules import rules
     from rayqc.commands.signals import signals
     from rayqc.commands.sql import open_lake, sql
+    from rayqc.commands.watch import watch
 
 __all__ = [
     "RayqcError",
@@ -38,6 +39,7 @@ __all__ = [
     "rules",
     "signals",
     "sql",
+    "watch",
 ]
 
 

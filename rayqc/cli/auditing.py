@@ -1,8 +1,9 @@
 """The commands that measure and judge."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -45,6 +46,22 @@ def _finish(audit: Audit, output_format: Format, fail_on: FailOn, *, shows_chang
     raise typer.Exit(audit.exit_code(fail_on))
 
 
+def _follow(source: str, options: dict[str, Any], workers: int, output_format: Format) -> None:
+    import msgspec
+
+    from rayqc.outputs.terminal.takes import print_take
+    from rayqc.pipeline.recording import step_aside
+
+    step_aside(workers)
+    print_error(f"watching {source}. Ctrl-C stops.")
+    with suppress(KeyboardInterrupt):
+        for take in rayqc.watch(source, workers=workers, **options):
+            if output_format == "json":
+                print(msgspec.json.encode(take).decode(), flush=True)
+            else:
+                print_take(take)
+
+
 def check(
     sources: Annotated[
         list[str] | None, Argument(metavar="[SOURCE]...", help="Dataset folders, URLs or videos.")
@@ -60,6 +77,7 @@ def check(
     cameras: Annotated[list[str] | None, Option(metavar="LIST", help="Measure only these, such as left,top.")] = None,
     no_video: Annotated[bool, Option("--no-video", help="Run everything that needs no decoding.")] = False,
     quick: Annotated[bool, Option("--quick", help="Screen the video, and decode only what is suspect.")] = False,
+    watch: Annotated[bool, Option("--watch", help="Follow a recording, and print a line for each take.")] = False,
     engine: Engine = "auto",
     address: Address = None,
     workers: Workers = None,
@@ -77,6 +95,16 @@ def check(
     fail_on: FailOn = "exclude",
 ) -> None:
     """Measure what the lake lacks, judge, and print a summary."""
+    if watch:
+        others = (episodes, cameras, no_video, quick, engine == "ray", address, shard, camera, state, lengths, by)
+        if len(sources or []) != 1 or len(dataset or []) > 1 or any(others) or episode is not None:
+            raise rayqc.RayqcError(
+                "--watch takes one folder, and only --lake, --dataset, --workers, --format and settings."
+            )
+        (source,), name = sources or [], dataset[0] if dataset else None
+        options = {"lake": lake, "config": config, "settings": settings, "preset": preset, "dataset": name}
+        _follow(source, options, workers or 1, output_format)
+        return
     audit = rayqc.check(
         *sources or [],
         lake=lake,

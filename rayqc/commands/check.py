@@ -2,7 +2,7 @@
 
 import os
 import pathlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import msgspec
 
@@ -16,7 +16,7 @@ from rayqc.lake.runs import Manifest
 from rayqc.lake.store import DEFAULT_LAKE, new_id, open_store
 from rayqc.outputs.groups import check_grouping
 from rayqc.outputs.summary import Audit, judge_lake
-from rayqc.pipeline.audit import describe_failures, measure_datasets, now, plan_datasets, read_sources
+from rayqc.pipeline.audit import Plan, describe_failures, measure_datasets, now, plan_datasets, read_sources
 from rayqc.pipeline.naming import name_sources
 from rayqc.pipeline.run import EngineName, choose_execution
 from rayqc.pipeline.screening import Screening
@@ -47,6 +47,7 @@ def check(
     lengths: str | Sequence[int] | None = None,
     by: str | None = None,
     progress: bool = False,
+    on_planned: Callable[[Plan], None] = lambda plan: None,
 ) -> Audit:
     """Measures what the lake lacks of `sources`, judges, and sums up. With `shard` it only measures.
 
@@ -69,6 +70,8 @@ def check(
     givens = {s.dataset.name: request.for_judging(s.dataset.name, own.get(s.dataset.name)) for s in read}
     configs = configs_of(givens)
     plans = plan_datasets(read, configs)
+    for plan in plans:
+        on_planned(plan)
 
     manifest = Manifest(
         run_id=new_id(),

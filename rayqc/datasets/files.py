@@ -9,4 +9,7 @@ from rayqc.storage.reader import FileReader
 def open_file(root: Location, path: str, info: FileInfo) -> FileReader:
     if info.is_denied:
         raise BadFileError("permission denied")
-    return root.open(path, info.size)
+    file = root.open(path, info.size)
+    if info.ending:
+        file.end_with(info.ending.length, bytes.fromhex(info.ending.footer_hex))
+    return file

@@ -33,6 +33,10 @@ def file_number(path: str) -> int | None:
     return int(numbers[-1]) if numbers else None
 
 
+def chunk_and_file(path: str) -> tuple[int, int]:
+    return int((_CHUNK.findall(path) or [0])[-1]), file_number(path) or 0
+
+
 def belongs_to(path: str, camera: str) -> bool:
     folders = posixpath.dirname(path).lower().split("/")
     stem = posixpath.splitext(posixpath.basename(path))[0].lower()

@@ -159,6 +159,11 @@ class Session:
             yield
         except duckdb.InterruptException as error:
             raise KeyboardInterrupt from error
+        except RuntimeError as error:
+            # What DuckDB makes of Ctrl-C in the thread that waits for it.
+            if str(error) == "Query interrupted":
+                raise KeyboardInterrupt from error
+            raise
         except duckdb.Error as error:
             lake = self.snapshot.lake
             if _VANISHED.search(str(error)) and lake.path() in str(error):

@@ -11,6 +11,7 @@ from rayqc.datasets.signals.contract import Contract
 from rayqc.errors import RayqcError
 from rayqc.extras.configured import Extras
 from rayqc.lake.store import dataset_of, generation_of, partition, ranked_name, reading_again
+from rayqc.storage.listing import Ending
 from rayqc.storage.location import Location
 from rayqc.storage.tables import from_table, parquet_bytes, to_table
 
@@ -31,6 +32,7 @@ class SourceFile(Struct, gc=False):
     size: int
     version: str
     holds_rows: bool
+    ending: Ending | None = None
 
 
 class StandIn(Struct, gc=False):

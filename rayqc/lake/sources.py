@@ -66,7 +66,7 @@ def catalogued_source(lake: Location, name: str) -> Source:
         raise RayqcError(f"{name} has been removed from {lake}.")
     (row,) = table.to_pylist()
     files = msgspec.convert(row["files"], list[SourceFile])
-    listed = {file.path: FileInfo(file.size, file.version) for file in files}
+    listed = {file.path: FileInfo(file.size, file.version, ending=file.ending) for file in files}
     data_files = [file.path for file in files if file.holds_rows]
     dataset = msgspec.convert(row["declared"], Dataset)
     return Source(dataset, Location(row["root"]), listed, data_files, known=known_files(lake, name))

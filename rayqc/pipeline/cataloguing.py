@@ -26,7 +26,10 @@ class Succession(NamedTuple):
 def catalog(lake: Location, subject: SubjectWithExtras, measured_with: str, records: Sequence[Record]) -> Succession:
     source, name = subject.source, subject.source.dataset.name
     data_files = set(source.data_files)
-    files = [SourceFile(path, info.size, info.version, path in data_files) for path, info in source.files.items()]
+    files = [
+        SourceFile(path, info.size, info.version, path in data_files, info.ending)
+        for path, info in source.files.items()
+    ]
     changed = {
         file.path
         for file in catalogued_files(lake, name)

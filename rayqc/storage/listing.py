@@ -17,6 +17,13 @@ _VERSION_FIELDS = ("ETag", "etag", "blob_id", "generation")
 _TIME_FIELDS = ("mtime", "LastModified", "updated", "created")
 
 
+class Ending(Struct, frozen=True, gc=False):
+    """The footer that a Parquet file lacks. It is read in the place of all that follows the first `length` bytes."""
+
+    length: int
+    footer_hex: str
+
+
 class FileInfo(Struct, frozen=True, gc=False):
     size: int
     version: str = ""
@@ -24,6 +31,7 @@ class FileInfo(Struct, frozen=True, gc=False):
     is_denied: bool = False
     stamp: str = ""
     """The modification time; on a disk, then the change time, which no program can set back, and the inode."""
+    ending: Ending | None = None
 
     @staticmethod
     def of_local(path: str) -> FileInfo | None:
@@ -49,7 +57,8 @@ class FileInfo(Struct, frozen=True, gc=False):
     @property
     def identity(self) -> dict[str, object]:
         """What a record's key takes of its file."""
-        return {"size": self.size, "version": self.version, "is_denied": self.is_denied}
+        restored = {"length": self.ending.length} if self.ending else {}
+        return {"size": self.size, "version": self.version, "is_denied": self.is_denied} | restored
 
 
 def is_hidden(path: str) -> bool:

@@ -26,6 +26,7 @@ class FileReader(io.RawIOBase):
         self.url = url
         self.size = size
         self._raw = raw
+        self._stored, self._ending = size, b""
         self._reads_ahead = reads_ahead
         self._is_rationed = is_rationed
         self._ends_at_block = False
@@ -79,8 +80,11 @@ class FileReader(io.RawIOBase):
         self.raise_any_failure()
         size = min(size, self.size - start)
         try:
-            self._raw.seek(start)
-            block = self._raw.read(size)
+            stored = min(max(self._stored - start, 0), size)
+            self._raw.seek(min(start, self._stored))
+            block = self._raw.read(stored)
+            if stored < size:
+                block += self._ending[max(start - self._stored, 0) : start + size - self._stored]
             if len(block) != size:
                 raise OSError(f"got {len(block)} of {size} bytes; the file changed or the transfer broke")
         except Exception as error:
@@ -88,6 +92,10 @@ class FileReader(io.RawIOBase):
             raise self._failure from error
         self._block, self._block_start, self._ends_at_block = block, start, False
         self._bytes_in_sequence += size
+
+    def end_with(self, length: int, ending: bytes) -> None:
+        """From now on it reads as its first `length` bytes and then `ending`."""
+        self._stored, self._ending, self.size, self._block = length, ending, length + len(ending), b""
 
     def raise_any_failure(self) -> None:
         """FFmpeg takes a failed read for the end of the file, so results are checked against this."""

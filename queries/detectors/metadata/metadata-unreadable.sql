@@ -1,9 +1,8 @@
 /*
 summary = "A metadata file is absent or will not parse."
 explanation = """
-A recorder that was killed leaves its last episode file without a Parquet footer, and hand edits leave broken
-JSON. Everything that can be found without the file is still audited. A v3.0 episode that only the lost file
-described has no known place in the videos, and is excluded.
+A copy can be cut short, and hand edits leave broken JSON. Everything that can be found without the file is still
+audited. A v3.0 episode that only a lost file described is excluded, unless its place in the videos is certain.
 
 A byte-order mark, an empty line in a JSONL file and a hidden ._ file do not trouble rayqc, but stop the
 official loader.
@@ -43,7 +42,8 @@ select
 from files
 union all
 select dataset, episode_index, null, 'episode not listed', if(is_v3, 'unreadable', 'defect'), null, if(is_v3, 'high', 'medium'),
-    'No readable row of the episode table describes this episode.'
+    'No readable row of the episode table describes this episode' || coalesce(', and ' || detail, '') || '.'
 from episodes
+left join (select dataset, episode_index, min(detail) as detail from problems where code = 'unplaced' group by all) using (dataset, episode_index)
 join declared_datasets using (dataset)
 where not is_listed

@@ -58,8 +58,7 @@ def read_lerobot(name: str, root: Location) -> Source:
 
     layout = Layout(dataset, *templates, metadata)
     if reader is v3:
-        v3.read_v3(dataset, metadata, layout)
-        statistics_files = [path for path in v3.episode_files(metadata) if not metadata.is_damaged(path)]
+        statistics_files = v3.read_v3(dataset, info, metadata, layout)
     else:
         v2.read_v2(dataset, info, metadata, layout)
         statistics_files = [path for path in [v2.EPISODE_STATISTICS] if path in metadata.files]

@@ -11,6 +11,7 @@ from rayqc.datasets.files import open_file
 from rayqc.datasets.lerobot.features import INFO
 from rayqc.datasets.lerobot.layout import Layout, check_episode_count, parse_episode
 from rayqc.datasets.lerobot.metadata import Metadata
+from rayqc.datasets.lerobot.unfinished import UNFINISHED, rebuilt_rows
 from rayqc.datasets.model import Clip, Dataset, Episode, Task
 from rayqc.datasets.paths import Locator
 from rayqc.datasets.values import real, text, whole
@@ -28,7 +29,8 @@ def episode_files(metadata: Metadata) -> list[str]:
     return [path for path in metadata.files if path.startswith(f"{EPISODES}/") and path.endswith(".parquet")]
 
 
-def read_v3(dataset: Dataset, metadata: Metadata, layout: Layout) -> None:
+def read_v3(dataset: Dataset, info: dict[str, Any], metadata: Metadata, layout: Layout) -> list[str]:
+    """Returns the files of the episode table that can be read."""
     dataset.tasks = _read_tasks(metadata)
     paths = episode_files(metadata)
     if not paths:
@@ -39,13 +41,27 @@ def read_v3(dataset: Dataset, metadata: Metadata, layout: Layout) -> None:
         table = metadata.parquet(path, lambda column: not column.startswith("stats/"))
         for row in table.to_pylist() if table else []:
             reader.add(row, path)
+    readable = [path for path in paths if not metadata.is_damaged(path)]
+    rebuilt = rebuilt_rows(dataset, metadata, layout, max(1, whole(info.get("chunks_size")) or 1000))
+    for row in rebuilt:
+        reader.add(row, EPISODES)
+    if rebuilt:
+        _note_rebuilt(metadata, paths, readable, len(rebuilt))
     reader.note_lacking()
-    if not paths or any(map(metadata.is_damaged, paths)):
+    if not paths or readable != paths or any(problem.code == "unplaced" for problem in metadata.problems):
         check_episode_count(dataset.total_episodes or 0, INFO, metadata)
         declared = range(dataset.total_episodes or 0)
         dataset.episodes += [Episode(number, None, is_listed=False) for number in declared if number not in reader.seen]
     _set_window_ends(dataset)
     _find_embedded_images(dataset, metadata, layout)
+    return readable
+
+
+def _note_rebuilt(metadata: Metadata, paths: list[str], readable: list[str], episodes: int) -> None:
+    """The part of the table that is missing is then told of once, with the rest of what was not finalised."""
+    missing = [EPISODES] if not paths else [path for path in paths[-1:] if path not in readable]
+    metadata.problems[:] = [each for each in metadata.problems if each.path not in missing or each.code == "unplaced"]
+    metadata.note(UNFINISHED, EPISODES, f"the episode table lacks {episodes} episode{'s' * (episodes > 1)}")
 
 
 class _EpisodeReader:

@@ -22,7 +22,7 @@ from rayqc.outputs.terminal.text import (
     table,
 )
 
-_COLOURS = {
+COLOURS = {
     "PASS": "green",
     "SCREENED": "blue",
     "WARN": "yellow",
@@ -117,9 +117,7 @@ def _describe_screening(screening: Screening) -> str:
 
 
 def _counts(statuses: Mapping[str, int]) -> Text:
-    return Text(", ").join(
-        Text(f"{statuses[each]:,} {each}", _COLOURS[each]) for each in STATUSES if statuses.get(each)
-    )
+    return Text(", ").join(Text(f"{statuses[each]:,} {each}", COLOURS[each]) for each in STATUSES if statuses.get(each))
 
 
 def _print_groups(out: Console, groups: Sequence[Group]) -> None:
@@ -164,7 +162,7 @@ def _print_verdicts(out: Console, verdicts: Sequence[Verdict]) -> None:
     for verdict in shown:
         cells = [
             plain(verdict.episode_index),
-            plain(verdict.status, _COLOURS[verdict.status]),
+            plain(verdict.status, COLOURS[verdict.status]),
             plain(verdict.recommendation + (f" (you: {verdict.decision})" if verdict.decision else "")),
         ]
         if is_flagged:

@@ -12,6 +12,7 @@ from rayqc.datasets.files import open_file
 from rayqc.datasets.lerobot import v2, v3
 from rayqc.datasets.lerobot.features import INFO, MODALITY
 from rayqc.datasets.lerobot.reader import STATISTICS
+from rayqc.datasets.lerobot.unfinished import UNFINISHED
 from rayqc.errors import BadFileError
 from rayqc.outputs.export.dataset.carried import SOURCES
 from rayqc.outputs.export.dataset.merging import SUBTASKS
@@ -25,6 +26,7 @@ _WITHOUT_NUMBERS = re.compile(rf"(?i:readme|licen[sc]e|copying|notice|citation)[
 _TAKEN_FILES = {INFO, SOURCE_EPISODES, v3.TASKS, v2.TASKS, v2.EPISODES, v2.EPISODE_STATISTICS}
 _TAKEN_FOLDERS = (f"{v3.EPISODES}/", f"{SOURCE_FRAMES}/", f"{SOURCES}/")
 _STRAY = re.compile(r"data/.+\.parquet|videos/.+\.mp4")
+_RECORDERS_DRAFT = re.compile(r"images/.+/episode-\d+/[^/]+|tmp\w+/[^/]+\.mp4")
 _MOST_NAMED = 10
 
 _log = logging.getLogger("rayqc")
@@ -36,8 +38,9 @@ def carry_files(plan: Plan, root: Path, with_info: Collection[str]) -> None:
     for name, origin in plan.origins.items():
         folder, moved, strays = f"{SOURCES}/{quote(name, safe='').replace('.', '%2E')}", [], []
         rebuilt = _rebuilt_files(plan, origin) - ({INFO} if name in with_info else set())
+        is_unfinished = any(problem.code == UNFINISHED for problem in origin.dataset.problems)
         for path in (path for path in origin.all_files if path not in rebuilt):
-            if _STRAY.fullmatch(path):
+            if _STRAY.fullmatch(path) or (is_unfinished and _RECORDERS_DRAFT.fullmatch(path)):
                 strays.append(path)
             elif path in _TAKEN_FILES or path.startswith(_TAKEN_FOLDERS):
                 moved.append(path)
