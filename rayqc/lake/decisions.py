@@ -54,7 +54,9 @@ def add_decisions(lake: Location, dataset: str, decisions: Sequence[Decision]) -
         revision, now = 1 + max(map(generation_of, paths), default=0), datetime.now(UTC).isoformat()
         added = to_table(Decision, [structs.replace(each, revision=revision, decided_at=now) for each in decisions])
         merged = paths if len(paths) >= _MOST_FILES else []
-        content = parquet_bytes(pa.concat_tables([*(_read(lake, path) for path in merged), added]))
+        rows = pa.concat_tables([*(_read(lake, path) for path in merged), added])
+        # Two servers may have merged the same files.
+        content = parquet_bytes(rows.group_by(rows.column_names, use_threads=False).aggregate([]))
         lake.write(f"{partition(DECISIONS, dataset=dataset)}/{ranked_name(revision, content)}", content)
         for path in merged:
             lake.delete(path)

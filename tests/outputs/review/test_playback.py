@@ -74,7 +74,8 @@ def server(tmp_path_factory):
     ]
     for root in roots:
         edit_rows(root, lambda row: row | {"observation.state": [row["frame_index"], *row["observation.state"][1:]]})
-    write_video(folder / "loose/left/episode_000001.mkv", marked_pictures(1, range(100)), "h264-long")
+    for episode, length in enumerate(LENGTHS):
+        write_video(folder / f"loose/take_{episode}.mkv", marked_pictures(episode, range(length)), "h264-long")
     rayqc.check(*roots, folder / "loose", lake=folder / "lake")
     with reviewing(folder / "lake") as serving:
         yield serving
