@@ -27,6 +27,11 @@ class Take(NamedTuple):
     task_indexes: list[int]
 
 
+def is_counted(dataset: Dataset, episode: int) -> bool:
+    """The recorder counts a take in info.json last of all. One that it does not count was still being saved."""
+    return dataset.total_episodes is None or episode < dataset.total_episodes
+
+
 def takes_in(metadata: Metadata, path: str) -> Iterator[Take]:
     """Up to the first one whose rows are not numbered as the recorder numbers them."""
     with suppress(BadFileError), open_file(metadata.root, path, metadata.files[path]) as file:
@@ -53,10 +58,7 @@ def lacks_footer(metadata: Metadata, path: str) -> bool:
 
 
 def restore_footer(dataset: Dataset, metadata: Metadata, path: str) -> list[Take]:
-    """Returns the takes whose rows are whole. The file then reads as those that info.json counts.
-
-    The recorder counts a take last of all, so one that it does not count was still being saved.
-    """
+    """Returns the takes whose rows are whole. The file then reads as those that info.json counts."""
     from rayqc.storage.footerless.row_groups import Layout
 
     stored = metadata.files[path]
@@ -78,7 +80,7 @@ def restore_footer(dataset: Dataset, metadata: Metadata, path: str) -> list[Take
         if take.length != group.rows:
             break
         takes.append(take)
-    end_after(sum(dataset.total_episodes is None or take.episode_index < dataset.total_episodes for take in takes))
+    end_after(sum(is_counted(dataset, take.episode_index) for take in takes))
     return takes
 
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from itertools import accumulate, count, pairwise, takewhile
-from typing import Any
+from itertools import accumulate, count, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from rayqc.datasets.files import open_file
 from rayqc.datasets.lerobot.layout import Layout
 from rayqc.datasets.lerobot.metadata import Metadata
-from rayqc.datasets.lerobot.takes import Take, lacks_footer, restore_footer, takes_in
-from rayqc.datasets.model import Dataset
+from rayqc.datasets.lerobot.takes import Take, is_counted, lacks_footer, restore_footer, takes_in
+from rayqc.datasets.model import Dataset, Episode
 from rayqc.datasets.paths import Locator, chunk_and_file
 from rayqc.errors import BadFileError
 
@@ -18,56 +20,56 @@ UNFINISHED = "unfinished"
 Row = dict[str, Any]
 
 
+class _Video(NamedTuple):
+    pointer: Row
+    times_s: list[float]
+    """Of each frame, and of the end."""
+    keyframes: set[int]
+
+
 def rebuilt_rows(dataset: Dataset, metadata: Metadata, layout: Layout, chunks_size: int) -> list[Row]:
     """The rows that the episode table lacks after its last one, for the takes that have a certain place."""
     last = max(dataset.episodes, key=lambda episode: episode.episode_index, default=None)
-    first_missing = last.episode_index + 1 if last else 0
-    is_behind = dataset.total_episodes is None or first_missing < dataset.total_episodes
-    paths = sorted(layout.data.candidates.paths, key=chunk_and_file)
-    if last and last.data_path in paths:
-        paths = paths[paths.index(last.data_path) :]
-    found: list[Take] = []
-    for path in paths:
-        if lacks_footer(metadata, path):
-            found += (takes := restore_footer(dataset, metadata, path))
-            if metadata.files[path].ending:
-                metadata.note(UNFINISHED, path, f"{path} has no footer")
-            elif takes:
-                # All that it holds is a take that was not saved.
-                layout.data.candidates.paths.remove(path)
-                del metadata.files[path]
-                metadata.note(UNFINISHED, path, f"{path} has no footer")
-        elif is_behind:
-            found += takes_in(metadata, path)
-
-    coming = (take for take in found if take.episode_index >= first_missing)
-    takes = [
-        take
-        for take, _ in takewhile(
-            lambda pair: pair[0].episode_index == pair[1], zip(coming, count(first_missing), strict=False)
-        )
-    ]
-    saved = [take for take in takes if dataset.total_episodes is None or take.episode_index < dataset.total_episodes]
-    rows = [_row_of(take, dataset) for take in saved]
+    takes = _unlisted_takes(dataset, metadata, layout, last)
+    rows = [_row_of(take, dataset) for take in takes if is_counted(dataset, take.episode_index)]
+    clips = {clip.camera: clip for clip in dataset.clips if last and clip.episode_index == last.episode_index}
     for camera, locator in layout.videos.items() if rows else ():
-        before = next(
-            (clip for clip in dataset.clips if (clip.episode_index + 1, clip.camera) == (first_missing, camera)), None
-        )
-        start = (
-            (chunk_and_file(before.path), round(before.from_s * before.fps) + (before.length or 0))
-            if before and before.path
-            else ((0, 0), 0)
-        )
-        places = list(_places(takes, _videos_from(metadata, locator, camera, start[0], chunks_size), start[1]))
+        first_file, used = (0, 0), 0
+        if (clip := clips.get(camera)) and clip.path:
+            first_file, used = chunk_and_file(clip.path), round(clip.from_s * clip.fps) + (clip.length or 0)
+        places = list(_places(takes, _videos_from(metadata, locator, camera, first_file, chunks_size), used))
+        for row, place in zip(rows, places, strict=False):
+            row |= {f"videos/{camera}/{name}": value for name, value in place.items()}
         for row in rows[len(places) :]:
             detail = f"the frames in the videos of {camera} do not add up to the takes' rows"
             metadata.note("unplaced", "meta/episodes", detail, row["episode_index"], camera)
-        for row, place in zip(rows, places, strict=False):
-            row |= {f"videos/{camera}/{name}": value for name, value in place.items()}
-    for take in takes[len(saved) :]:
-        if any(problem.code == UNFINISHED for problem in metadata.problems):
+    if any(problem.code == UNFINISHED for problem in metadata.problems):
+        for take in takes[len(rows) :]:
             metadata.note("unsaved", take.path, f"Take {take.episode_index} was still being saved, and is left out.")
     return [row for row in rows if all(f"videos/{camera}/file_index" in row for camera in layout.videos)]
+
+
+def _unlisted_takes(dataset: Dataset, metadata: Metadata, layout: Layout, last: Episode | None) -> list[Take]:
+    """Those that follow the `last` listed episode without a gap."""
+    first = last.episode_index + 1 if last else 0
+    is_behind, paths = is_counted(dataset, first), sorted(layout.data.candidates.paths, key=chunk_and_file)
+    if last and last.data_path in paths:
+        # The recorder finishes the table last. Where that is whole, a file that it names was cut short later.
+        paths = paths[paths.index(last.data_path) + (not is_behind) :]
+    found: list[Take] = []
+    for path in paths:
+        if not lacks_footer(metadata, path):
+            found += takes_in(metadata, path) if is_behind else ()
+        elif takes := restore_footer(dataset, metadata, path):
+            found += takes
+            metadata.note(UNFINISHED, path, f"{path} has no footer")
+            if not metadata.files[path].ending:
+                # All that it holds is a take that was not saved.
+                layout.data.candidates.paths.remove(path)
+                del metadata.files[path]
+    unlisted = [take for take in found if take.episode_index >= first]
+    gap = next((place for place, take in enumerate(unlisted) if take.episode_index != first + place), None)
+    return unlisted[:gap]
 
 
 def _row_of(take: Take, dataset: Dataset) -> Row:
@@ -85,7 +87,7 @@ def _row_of(take: Take, dataset: Dataset) -> Row:
 
 def _videos_from(
     metadata: Metadata, locator: Locator, camera: str, first: tuple[int, int], chunks_size: int
-) -> Iterator[tuple[Row, list[float], set[int]]]:
+) -> Iterator[_Video]:
     """Each file in the recorder's order, with its frames' times and its keyframes. It ends at the first gap."""
     from rayqc.datasets.video.decoding import Video
 
@@ -96,15 +98,13 @@ def _videos_from(
             if path is None or path not in metadata.files:
                 return
             with closing(Video(open_file(metadata.root, path, metadata.files[path]))) as video:
-                pts = [*video.timeline.pts, *(video.timeline.pts[-1:] + video.timeline.step)]
-                times, keyframes = (
-                    [float(each * video.time_base.numerator / video.time_base.denominator) for each in pts],
-                    set(video.timeline.keyframes),
-                )
-            yield {"chunk_index": chunk, "file_index": file}, times, keyframes
+                timeline = video.timeline
+            ticks = np.r_[timeline.pts, timeline.pts[-1:] + timeline.step]
+            times_s = ticks * video.time_base.numerator / video.time_base.denominator
+            yield _Video({"chunk_index": chunk, "file_index": file}, times_s.tolist(), set(timeline.keyframes))
 
 
-def _places(takes: Sequence[Take], videos: Iterator[tuple[Row, list[float], set[int]]], used: int) -> Iterator[Row]:
+def _places(takes: Sequence[Take], videos: Iterator[_Video], used: int) -> Iterator[Row]:
     """A file holds whole takes in order, each from a keyframe. If its frames do not add up so, any take may be the
     short one, and none of them or of later files has a certain place."""
     for pointer, times, keyframes in videos:

@@ -107,3 +107,10 @@ def test_embedded_images_come_back(whole, tmp_path):
     as_recorded = pa.struct({"bytes": pa.binary(), "path": pa.string()})
     edit_table(images / DATA, lambda rows: rows.drop_columns(LEFT).append_column(LEFT, rows[LEFT].cast(as_recorded)))
     assert (pictures(Recorder(images, tmp_path / "live").save(3).root, 2) == pictures(whole, 2)).all()
+
+
+def test_a_finalised_file_that_was_cut_short_is_not_called_unfinished(whole, tmp_path):
+    recorder = Recorder(whole, tmp_path / "live").save(len(LENGTHS))
+    recorder.finalise()
+    cut(recorder.root / DATA, (recorder.root / DATA).stat().st_size - 100)
+    assert problems(recorder.root) == []
