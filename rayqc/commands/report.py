@@ -35,7 +35,7 @@ def report(
     def read(session: Session) -> dict[str, object]:
         return gather(session, read_choices(Path(decisions), session) if decisions else [])
 
-    html = page(opened.reading(read))
+    html = page(opened.reading(read, "report"))
     with replacing(path) as draft:
         draft.write_text(html, encoding="utf-8")
     return path

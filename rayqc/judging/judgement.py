@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -44,6 +45,9 @@ SAVED_VIEWS = [
 ]
 _DECIDED_VIEWS = {"detections", "findings", "verdicts", "datasets", "screening"}
 """Those of them that a decision can change."""
+_RESULT_VIEWS = {"findings", "verdicts", "datasets", "coverage", "loader_failures"}
+
+Purpose = Literal["query", "report", "review", "export"]
 
 MeasureMore = Callable[[Session], bool]
 """Adds to the lake what a judgement shows to be lacking. If there was any, the lake is judged again."""
@@ -90,19 +94,17 @@ def judging(
 
 
 @contextmanager
-def reading(
-    lake: Location, request: ConfigRequest, datasets: Sequence[str], *, must_be_current: bool, is_deciding: bool = False
-) -> Iterator[Session]:
-    """A session on the saved judgement. If that is stale, it warns, or evaluates afresh where that is asked for.
+def reading(lake: Location, request: ConfigRequest, datasets: Sequence[str], purpose: Purpose) -> Iterator[Session]:
+    """A session on the saved judgement and the decisions made since.
 
-    It follows the decisions made since; if it `is_deciding`, also those to come.
+    If that is stale, an export evaluates afresh, and any other gets a warning.
     """
     whole, judgement = Snapshot(lake), latest_judgement(lake)
     for name in set(datasets) - whole.catalogs.keys():
         raise unknown_name("dataset", name, whole.catalogs)
     shown = Snapshot(lake, *datasets) if datasets else whole
     kept = read_configurations(lake)
-    may_be_stale = judgement is not None and request.is_plain and not must_be_current
+    may_be_stale = judgement is not None and request.is_plain and purpose != "export"
     try:
         givens = _of_each(whole, kept | {name: request.for_reading(kept.get(name)) for name in shown.catalogs})
         staleness = _staleness(judgement, whole, givens) if judgement else "there is none"
@@ -111,15 +113,13 @@ def reading(
             raise
         staleness = str(error).rstrip(".")
 
-    saved = files_of(lake, judgement) if judgement else {}
-    if judgement and (is_deciding or judgement.decision_paths != whole.decision_paths):
-        saved = {view: saved[view] for view in saved.keys() - _DECIDED_VIEWS if _has_present_rules(judgement)}
+    saved = _still_read(judgement, whole, purpose) if judgement else {}
     with ExitStack() as stack:
         if judgement and staleness is None:
             session = Session(shown, configs_of(_of_each(shown, givens)), saved)
         elif judgement and may_be_stale:
             session = Session(shown, _configs(_of_each(shown, kept), ()), saved)
-        elif must_be_current and len(shown.catalogs) < len(whole.catalogs):
+        elif purpose == "export" and len(shown.catalogs) < len(whole.catalogs):
             # Rules that compare datasets must see them all.
             configs = _configs(givens, shown.catalogs)
             bystanders = givens.keys() - shown.catalogs.keys()
@@ -135,6 +135,14 @@ def reading(
             outcome = "Run `rayqc judge`." if may_be_stale else "This export judged again."
             session.warning = f"The saved judgement is stale: {staleness}. {outcome}"
         yield stack.enter_context(session)
+
+
+def _still_read(judgement: Judgement, snapshot: Snapshot, purpose: Purpose) -> dict[str, str]:
+    """The saved views that are not evaluated again. Those of other rules may lack what today's views need of them."""
+    files, is_present = files_of(snapshot.lake, judgement), _has_present_rules(judgement)
+    if purpose == "review" or judgement.decision_paths != snapshot.decision_paths:
+        return {view: files[view] for view in files.keys() - _DECIDED_VIEWS if is_present}
+    return {view: files[view] for view in files if is_present or purpose == "query" or view in _RESULT_VIEWS}
 
 
 def _judgement_of(session: Session, judgement_id: str, givens: dict[str, Given]) -> Judgement:

@@ -12,7 +12,7 @@ import pyarrow as pa
 from rayqc.config import ConfigRequest
 from rayqc.errors import RayqcError, unknown_name
 from rayqc.judging.config import Config
-from rayqc.judging.judgement import reading
+from rayqc.judging.judgement import Purpose, reading
 from rayqc.judging.session import Session
 from rayqc.lake.catalog import catalog_paths, read_catalog
 from rayqc.lake.configurations import read_configurations
@@ -66,9 +66,9 @@ class Lake:
                 draft.write_text(script, encoding="utf-8")
         return script
 
-    def reading[T](self, read: Callable[[Session], T], *, must_be_current: bool = False) -> T:
+    def reading[T](self, read: Callable[[Session], T], purpose: Purpose = "query") -> T:
         def attempt() -> T:
-            with reading(self.location, self.request, self.datasets, must_be_current=must_be_current) as session:
+            with reading(self.location, self.request, self.datasets, purpose) as session:
                 result = read(session)
             if session.warning:
                 logging.getLogger("rayqc").warning(session.warning)

@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 import rayqc
+from rayqc.outputs.review.desk import Desk
 from tests.support.helpers import column, rows
+from tests.support.review import decide, edit
 
 ARCHIVES = sorted(Path(__file__).with_name("formats").glob("*.tar.gz"))
 
@@ -33,6 +35,12 @@ def test_it_opens_unchanged_and_without_its_sources_or_rules(answers):
     assert_answers_hold(answers)
     assert rayqc.report().stat().st_size
     assert before == {path: path.read_bytes() for path in Path("rayqc-lake").rglob("*.*") if path.is_file()}
+
+
+def test_it_can_be_reviewed(answers):
+    decide(edit(0, "exclude", dataset="first"))
+    assert rows("select dataset, episode_index from outcomes where decision = 'exclude'") == [("first", 0)]
+    assert len(json.loads(Desk(rayqc.open_lake()).listing())["datasets"]) == 2
 
 
 def test_a_check_of_one_dataset_from_elsewhere_keeps_every_verdict_and_measures_what_is_new(

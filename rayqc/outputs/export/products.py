@@ -68,7 +68,7 @@ def write_product(lake: Lake, what: str, path: Path | None, decisions: Path | No
                 write_relation(relation, path, file_format)
         return Export(str(path))
 
-    return lake.reading(write, must_be_current=True)
+    return lake.reading(write, "export")
 
 
 def episode_list(episodes: list[int]) -> str:
@@ -105,7 +105,7 @@ def export_dataset(
         refuse_unmeasured(session)
         return Plan(session, sources, options, strict)
 
-    plan = lake.reading(planned, must_be_current=True)
+    plan = lake.reading(planned, "export")
     with appearing(path) as draft:
         encoded_again = write_dataset(plan, draft, execution)
         # A file that changed while it was copied is as unaudited as one that changed before.

@@ -36,9 +36,7 @@ class Audited:
     def __init__(self, lake: Lake, stamp: str) -> None:
         self.stamp, stack = stamp, ExitStack()
         finalize(self, stack.close)
-        self.session = stack.enter_context(
-            reading(lake.location, lake.request, lake.datasets, must_be_current=False, is_deciding=True)
-        )
+        self.session = stack.enter_context(reading(lake.location, lake.request, lake.datasets, "review"))
         self.seen = {
             (row["dataset"], row["episode_index"]): msgspec.convert(row, Seen) for row in self.session.rows(_SEEN)
         }
