@@ -1,4 +1,6 @@
 const LOOP_CONTEXT_S = 0.7;
+// Drawing the plots would hold up the first frames.
+const PLAYBACK_HEAD_START_MS = 200;
 
 // The queue stays as it was entered, so that an episode which is decided does not vanish from under Previous.
 let workedQueue = null;
@@ -183,11 +185,11 @@ function episodeView(name, index) {
 
   const frame = parseInt(address().get("frame"), 10);
   player.play(backend.isLive && Number.isNaN(frame));
-  player.seek(frame || 0).then(() => {
+  player.seek(frame || 0).then(() => setTimeout(() => {
     if (isClosed) return;
     showPlots();
     if (queue[place + 1]) backend.fetchAhead(queue[place + 1]);
-  });
+  }, PLAYBACK_HEAD_START_MS));
   const speeds = [0.25, 0.5, 1, 2, 4].map((speed) => [speed, `${speed}×`]);
   return {
     update, keys,
