@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import duckdb
 
+from rayqc.judging.interrupts import interruptible
+
 # The parser serialises queries only. What a file creates is named in the line that begins it.
 CREATION = re.compile(r"^create (table|view|macro) (\w+)(?:\(.*?\))? as\b( table\b)?", re.MULTILINE)
 
@@ -61,7 +63,7 @@ def _parsed(sql: str, *, is_file: bool) -> Reads | None:
         names.update({table.strip('"').lower() for table in tables} - common_tables)
         return node
 
-    with _parsing:
+    with _parsing, interruptible():
         ((tree,),) = _parser().execute(_SERIALISE, [sql]).fetchall()
     return None if json.loads(tree, object_hook=visit)["error"] else Reads(frozenset(names), frozenset(columns))
 

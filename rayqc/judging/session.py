@@ -18,6 +18,7 @@ import pyarrow as pa
 from rayqc.errors import RayqcError, StorageError, unknown_name
 from rayqc.judging.config import Configs
 from rayqc.judging.dependencies import names_in
+from rayqc.judging.interrupts import interruptible
 from rayqc.judging.macros import Macros
 from rayqc.judging.relations import literal
 from rayqc.judging.reuse import Reuse
@@ -156,14 +157,8 @@ class Session:
     @contextmanager
     def explaining(self, what: str = "The query") -> Iterator[None]:
         try:
-            yield
-        except duckdb.InterruptException as error:
-            raise KeyboardInterrupt from error
-        except RuntimeError as error:
-            # What DuckDB makes of Ctrl-C in the thread that waits for it.
-            if str(error) == "Query interrupted":
-                raise KeyboardInterrupt from error
-            raise
+            with interruptible():
+                yield
         except duckdb.Error as error:
             lake = self.snapshot.lake
             if _VANISHED.search(str(error)) and lake.path() in str(error):
@@ -222,6 +217,7 @@ def _ordering(steps: dict[str, Step]) -> TopologicalSorter[str]:
     return order
 
 
+@interruptible()
 def _connect(spill_folder: str, lake: Location, lake_bytes: int) -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect(
         config={
