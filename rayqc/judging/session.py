@@ -5,7 +5,7 @@ import re
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -73,7 +73,9 @@ class Session:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._connection.close()
+        # Ctrl-C can leave a call unfinished.
+        with suppress(duckdb.ResourceInUseException):
+            self._connection.close()
         self._spill.cleanup()
 
     def make(self, names: Iterable[str]) -> None:
