@@ -1,9 +1,9 @@
-"""Asks DuckDB's parser what a statement reads."""
+"""What a statement reads."""
 
 import json
 import re
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -13,6 +13,10 @@ from rayqc.judging.interrupts import interruptible
 
 # The parser serialises queries only. What a file creates is named in the line that begins it.
 CREATION = re.compile(r"^create (table|view|macro) (\w+)(?:\(.*?\))? as\b( table\b)?", re.MULTILINE)
+
+_NOT_CODE = re.compile(r"--.*|/\*(?s:.*?)\*/|'[^']*'|\"")
+_READ = re.compile(r"\b(?:from|join) (\w+)(?:\((\w+))?|([\w.]+)\(")
+_OWN = re.compile(r"(\w+) as (?:materialized )?\(|^create macro (\w+)", re.MULTILINE)
 
 _SERIALISE = "select json_serialize_sql(?, skip_null := true, skip_empty := true, skip_default := true)"
 _parsing = Lock()
@@ -34,6 +38,13 @@ def reads_of_file(sql: str) -> Reads:
     """Of a view, a macro or a rule. Its own common tables are not among the names."""
     query = CREATION.sub(lambda start: "select" if start[1] == "macro" and not start[3] else "", sql, count=1)
     return _parsed(query, is_file=True) or _every_word(sql)
+
+
+@cache
+def names_in_built_in(sql: str) -> frozenset[str]:
+    """Parsing all of queries/ takes a second. Its files keep to one style, and a test holds this to the parser."""
+    code = _NOT_CODE.sub("", sql)
+    return frozenset(chain(*_READ.findall(code))).difference(*_OWN.findall(code))
 
 
 def names_in(sql: str) -> frozenset[str]:

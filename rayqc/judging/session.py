@@ -37,6 +37,7 @@ _BYTES_PER_THREAD = 3 << 30
 _STEPS_AT_ONCE = 4
 _SMALL_LAKE_BYTES = 1 << 30
 _TINY_LAKE_BYTES = 4 << 20
+_TINY_LAKE_OPTIMIZERS = ["filter_pushdown", "unused_columns", "column_lifetime", "cte_inlining", "join_order"]
 
 
 class Session:
@@ -245,4 +246,9 @@ def _connect(spill_folder: str, lake: Location, lake_bytes: int) -> duckdb.DuckD
     elif lake_bytes < _TINY_LAKE_BYTES:
         # No statement has work to share, and those that run side by side would wait for the helper threads.
         connection.execute("set threads = 1")
+        # The others take longer than the little work that they save.
+        unneeded = connection.execute(
+            "select name from duckdb_optimizers() where name not in ?", [_TINY_LAKE_OPTIMIZERS]
+        )
+        connection.execute("set disabled_optimizers = ?", [",".join(name for (name,) in unneeded.fetchall())])
     return connection

@@ -5,7 +5,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from rayqc.judging import relations
-from rayqc.judging.dependencies import reads_of_file
+from rayqc.judging.dependencies import names_in_built_in, reads_of_file
 from rayqc.judging.macros import Macros
 from rayqc.judging.relations import among, literal, no_rows
 from rayqc.judging.rulebook import Rule, Rulebook, layers
@@ -37,15 +37,10 @@ class Step(NamedTuple):
     sql: str
     what: str
     """How an error names it."""
-    query: str = ""
-    """The part of `sql` that names what it needs. Parsing takes time, and is left until those are asked for."""
-    also_needs: frozenset[str] = frozenset()
+    needs: frozenset[str] = frozenset()
+    """Names that are no steps count for nothing."""
     instead: str | None = None
     """What runs if `sql` fails."""
-
-    @property
-    def needs(self) -> frozenset[str]:
-        return self.also_needs | reads_of_file(self.query).names if self.query else self.also_needs
 
 
 Steps = dict[str, Callable[[], Step]]
@@ -90,7 +85,7 @@ def reading_saved(snapshot: Snapshot, saved: Mapping[str, str]) -> Steps:
 
 
 def _script(sql: str, what: str) -> Step:
-    return Step(sql.replace("\ncreate ", "\ncreate or replace ", 1), what, sql)
+    return Step(sql.replace("\ncreate ", "\ncreate or replace ", 1), what, names_in_built_in(sql))
 
 
 def _creation(kind: str, name: str, body: Callable[[], str]) -> Step:
@@ -104,20 +99,21 @@ def _rule(macros: Macros, rule: Rule, table: str, datasets: list[str], bystander
     # Columns beyond those of a finding stay, for queries.
     sql = f"{creation} select * from ({no_rows(FINDING_COLUMNS)} union all by name (\n{rule.sql}\n)) where {enabled}"
     if rule.is_built_in:
-        return Step(sql, what, rule.sql)
+        return Step(sql, what, names_in_built_in(rule.sql))
     # One dataset's broken rule stops no command on another, and lets none of its own episodes pass.
     message = literal(f"The rule {rule.path} failed. `rayqc judge` on this dataset says why.")
     instead = f"""{creation} {no_rows(FINDING_COLUMNS)} union all by name
         select dataset, episode_index, 'unmeasured' as kind, 'medium' as severity, {message} as message
         from episodes where {among(datasets)}"""
     sql += f" and if({among(datasets)}, {_IS_GRADED}, false)"
-    return Step(sql, what, rule.sql, frozenset(["episodes"]), instead if set(datasets) <= set(bystanders) else None)
+    needs = reads_of_file(rule.sql).names | {"episodes"}
+    return Step(sql, what, needs, instead if set(datasets) <= set(bystanders) else None)
 
 
 def _setting(macros: Macros, rule: Rule, name: str) -> Step:
     macro = f'"{rule.identifier}"."{name}"(dataset, camera := null)'
     sql = f"create or replace macro {macro} as {macros.setting(rule.name, name)}"
-    return Step(sql, f"The setting {rule.name}.{name}", also_needs=frozenset([f"{rule.identifier}."]))
+    return Step(sql, f"The setting {rule.name}.{name}", frozenset([f"{rule.identifier}."]))
 
 
 def all_findings(tables: Mapping[str, list[str]], kept: Collection[str] = (), saved: str = "") -> Step:
@@ -129,7 +125,7 @@ def all_findings(tables: Mapping[str, list[str]], kept: Collection[str] = (), sa
         names = ", ".join(map(literal, kept))
         parts.append(f"select * from read_parquet({saved}, hive_partitioning = false) where rule in ({names})")
     sql = f"create or replace table {RULE_FINDINGS} as {' union all '.join(parts)}"
-    return Step(sql, "The rules' columns", also_needs=frozenset(rules))
+    return Step(sql, "The rules' columns", frozenset(rules))
 
 
 def _columns_by_rule(macros: Macros) -> dict[str, set[str]]:

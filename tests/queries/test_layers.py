@@ -6,7 +6,7 @@ from typing import get_args
 
 import pytest
 
-from rayqc.judging.dependencies import reads_of_file
+from rayqc.judging.dependencies import names_in_built_in, reads_of_file
 from rayqc.judging.rulebook import QUERIES, Need, Rulebook, layers
 from tests.support.literal import evaluate
 
@@ -53,6 +53,14 @@ def test_each_file_reads_only_what_its_layer_may():
 )
 def test_a_detector_that_trespasses_is_caught(sql, read):
     assert trespasses("detectors", "freeze", sql) == [read]
+
+
+def test_the_quick_reading_of_a_built_in_file_agrees_with_the_parser():
+    def steps(names):
+        return {name for name in names if kind_of(name, "") or name == "is_ignored"}
+
+    for name, sql in (BOOK.views | {name: rule.sql for name, rule in BOOK.rules.items()}).items():
+        assert steps(names_in_built_in(sql)) == steps(reads_of_file(sql).names), name
 
 
 def test_one_view_reads_the_rules_results():
