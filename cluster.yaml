@@ -4,7 +4,7 @@
 #   ray up cluster.yaml
 cluster_name: rayqc
 max_workers: 32
-upscaling_speed: 8
+upscaling_speed: 32  # All nodes in one round.
 idle_timeout_minutes: 3
 
 # `ray up` makes a token and ships it to every node.
@@ -25,6 +25,9 @@ available_node_types:
     resources: {CPU: 0}
     node_config:
       InstanceType: m7a.2xlarge
+      # Ubuntu 24.04 in us-west-2. Ray's default image has a glibc for which PyAV and PyArrow have no wheels. For another
+      # region: aws ssm get-parameter --name /aws/service/canonical/ubuntu/server/24.04/stable/current/amd64/hvm/ebs-gp3/ami-id
+      ImageId: &image ami-05d38da78ce859165
       BlockDeviceMappings:
         - {DeviceName: /dev/sda1, Ebs: {VolumeSize: 200, VolumeType: gp3}}
   worker:
@@ -34,6 +37,7 @@ available_node_types:
     resources: {CPU: 64}
     node_config:
       InstanceType: c7a.16xlarge
+      ImageId: *image
       InstanceMarketOptions: {MarketType: spot}
       # `ray up` creates this profile for the head, with access to S3. A profile of your own can grant less.
       IamInstanceProfile: {Name: ray-autoscaler-v1}
@@ -61,7 +65,8 @@ cluster_synced_files:
 head_start_ray_commands:
   - ray stop
   - >-
-    ulimit -n 65536; ray start --head --port=6379 --object-manager-port=8076 --dashboard-host=127.0.0.1
+    ulimit -n 65536; AUTOSCALER_MAX_CONCURRENT_LAUNCHES=32 AUTOSCALER_MAX_RESOURCE_DEMAND_VECTOR_SIZE=4096
+    ray start --head --port=6379 --object-manager-port=8076 --dashboard-host=127.0.0.1
     --disable-usage-stats --autoscaling-config=~/ray_bootstrap_config.yaml
 worker_start_ray_commands:
   - ray stop

@@ -9,7 +9,7 @@ from statistics import median
 from benchmarks.datasets import read
 from benchmarks.repeat import repeat
 from benchmarks.timing import bare_seconds, run_rayqc
-from rayqc.pipeline.threads import usable_cores
+from rayqc.machine import usable_cores
 
 # The repeats are copies of each other, and none is to be left out for that.
 SETTINGS = ("--set", "duplicate-episode.enabled=false")

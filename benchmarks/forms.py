@@ -18,7 +18,7 @@ from rayqc.datasets.signals.contract import SignalSettings
 from rayqc.datasets.signals.resolve import resolve
 from rayqc.datasets.video.clips import as_picture, read_clip
 from rayqc.datasets.video.encoding import ENCODINGS, encode
-from rayqc.pipeline.threads import usable_cores
+from rayqc.machine import usable_cores
 
 FORMS = ("as-recorded", "half-rate", "half-size", "other-units", "no-names")
 

@@ -7,7 +7,7 @@ from statistics import median
 from benchmarks.datasets import read
 from benchmarks.speed import audit
 from benchmarks.timing import bare_seconds
-from rayqc.pipeline.threads import usable_cores
+from rayqc.machine import usable_cores
 
 
 def main(dataset, rounds, most_per_file):

@@ -16,7 +16,7 @@ from benchmarks.repeat import repeat
 from benchmarks.timing import bare_decode, run_rayqc
 from rayqc.calibration.demo.dataset import generate
 from rayqc.datasets.video.encoding import ENCODINGS
-from rayqc.pipeline.threads import usable_cores
+from rayqc.machine import usable_cores
 from tests.support.editing import DATA, edit_info, edit_table, to_images
 from tests.support.helpers import LEFT, read_video
 

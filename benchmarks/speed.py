@@ -6,7 +6,7 @@ import tempfile
 from statistics import median
 
 from benchmarks.timing import bare_decode, run_rayqc
-from rayqc.pipeline.threads import usable_cores
+from rayqc.machine import usable_cores
 
 
 def audit(dataset, *options):

@@ -48,7 +48,8 @@ select
     first_failing_row,
     tolerance_s,
     case
-        when is_loadable then format('LeRobot {} loads it.', if(is_v3, '0.7', '0.3.3'))
+        when is_loadable and is_v3 then 'LeRobot 0.7 loads it.'
+        when is_loadable then 'LeRobot 0.3.3 loads it. Later versions need it in format v3.0, which `rayqc export dataset` writes.'
         when not is_loadable then format('LeRobot {} will not load it rightly ({}). {}', if(is_v3, '0.7', '0.3.3'), array_to_string(rules, ', '), first_reason)
         when is_lerobot then 'Whether LeRobot loads it is not checked: some of its files were left out.'
     end as loader_note,

@@ -23,7 +23,7 @@ from rayqc.datasets.video.clips import as_picture, read_clip
 from rayqc.datasets.video.encoding import ENCODINGS, Encoding, Picture, VideoJoiner, encode
 from rayqc.datasets.video.tags import Tags
 from rayqc.errors import RayqcError
-from rayqc.pipeline.threads import usable_cores
+from rayqc.machine import usable_cores
 
 _UPSIDE_DOWN = Tags(0, 2, 2, 2, None, (-1 << 16, 0, 0, 0, -1 << 16, 0, 0, 0, 1 << 30))
 

@@ -16,7 +16,7 @@ from rayqc.datasets.model import Clip, Source
 from rayqc.datasets.rows import read_episodes
 from rayqc.datasets.video.clips import as_picture, read_clip
 from rayqc.datasets.video.encoding import Encoding, Picture, encode
-from rayqc.pipeline.threads import usable_cores
+from rayqc.machine import usable_cores
 
 STRETCH_S = 6
 FAULT_S = (1.0, 3.0)

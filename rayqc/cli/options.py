@@ -20,7 +20,10 @@ Format = Annotated[Literal["text", "json"], Option("--format", help="How to prin
 By = Annotated[
     str | None, Option(metavar="FIELD", help="Also sum up by task, batch, or a column of the episode table.")
 ]
-FailOn = Annotated[Literal["exclude", "review", "never"], Option(help="Exit 1 from this recommendation on.")]
+FailOn = Annotated[
+    Literal["exclude", "review", "new", "never"],
+    Option(help="Exit 1 from this recommendation on. 'new': only for what the judgement before did not exclude."),
+]
 Engine = Annotated[
     Literal["auto", "ray", "local"], Option(help="'auto' runs small jobs on threads and the rest on Ray.")
 ]

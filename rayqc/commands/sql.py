@@ -1,7 +1,8 @@
 """`rayqc sql`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pyarrow as pa
 
@@ -31,6 +32,7 @@ def sql(
     settings: Overrides | None = None,
     preset: Preset | None = None,
     dataset: str | Sequence[str] | None = None,
+    tables: Mapping[str, Any] | None = None,
 ) -> pa.Table:
-    """Runs one query over a lake's views."""
-    return open_lake(lake, config=config, settings=settings, preset=preset, dataset=dataset).sql(query)
+    """Runs one query over a lake's views, and over `tables`: DataFrames or Arrow tables, by name."""
+    return open_lake(lake, config=config, settings=settings, preset=preset, dataset=dataset).sql(query, tables=tables)

@@ -6,12 +6,16 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 
+from rayqc.calibration.demo.dataset import generate
 from rayqc.commands.check import check
 from rayqc.commands.sql import sql
 from rayqc.config import ConfigRequest, Overrides, Preset
+from rayqc.datasets.sources import identity
 from rayqc.errors import RayqcError
 from rayqc.judging.config import Config
 from rayqc.lake.store import DEFAULT_LAKE
@@ -56,6 +60,8 @@ def watch(
     recording, growth = Recording(Location(source)), Growth(Location(lake))
     audit = partial(check, source, lake=lake, config=config, settings=settings, preset=preset, dataset=dataset)
     told, is_awaiting, audited = _last_statuses(lake, recording.root), False, None
+    if not recording.saved_takes():
+        _warm_up()
     while True:
         time.sleep(_POLL_S)
         if not (saved := recording.saved_takes()):
@@ -84,10 +90,18 @@ def watch(
                 yield _take(summary, verdict, earlier)
 
 
+def _warm_up() -> None:
+    """Loads or compiles the kernels before the first take waits for them."""
+    with TemporaryDirectory(prefix="rayqc-") as folder:
+        take = generate(Path(folder, "take"), [40], cameras=["left"], size=(160, 120))
+        check(take, lake=Path(folder, "lake"), config=os.devnull, engine="local", workers=1, shard="0/1")
+
+
 def _last_statuses(lake: str | os.PathLike[str], root: Location) -> dict[int, str]:
+    source = identity(root.url)
     with suppress(RayqcError):
         rows = sql("select episode_index, status, source from verdicts join datasets using (dataset)", lake=lake)
-        return {row["episode_index"]: row["status"] for row in rows.to_pylist() if row["source"] == root.url}
+        return {row["episode_index"]: row["status"] for row in rows.to_pylist() if identity(row["source"]) == source}
     return {}
 
 

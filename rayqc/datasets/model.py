@@ -142,6 +142,7 @@ class Source(Struct):
     files: dict[str, FileInfo]
     data_files: list[str] = []
     episode_statistics_files: list[str] = []
+    score_files: list[str] = []
     rebuilt: dict[str, bytes] = {}
     """Files that the reader made, rows among them. They are kept in the lake, where every node sees them."""
     known: dict[str, KnownFile] = {}

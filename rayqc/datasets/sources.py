@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -15,9 +16,10 @@ from rayqc.datasets.loose.reader import read_loose
 from rayqc.datasets.model import Source
 from rayqc.datasets.paths import VIDEO_SUFFIXES
 from rayqc.errors import RayqcError
+from rayqc.storage.hub import TRAINED_REVISIONS, pinned, without_revision
 from rayqc.storage.location import Location
 
-_HUB_SNAPSHOT = re.compile(r"datasets--[^/]+?--([^/]+)/snapshots/[^/]+$")
+_HUB_SNAPSHOT = re.compile(r"datasets--[^/\\]+?--([^/\\]+)[/\\]snapshots[/\\][^/\\]+$")
 _HUB_ID = re.compile(r"[\w][\w.-]*/[\w][\w.-]*")
 _LOOSE_DEPTH = 3
 
@@ -48,8 +50,13 @@ def _in_lerobot_cache(repo_id: str) -> Path | None:
     home = Path(os.environ.get("HF_LEROBOT_HOME") or hub_home / "lerobot").expanduser()
     if (home / repo_id / INFO).exists():
         return home / repo_id
-    snapshots = (home / "hub" / f"datasets--{repo_id.replace('/', '--')}").glob(f"snapshots/*/{INFO}")
-    newest = max(snapshots, key=lambda info: info.lstat().st_mtime, default=None)
+    repository = home / "hub" / f"datasets--{repo_id.replace('/', '--')}"
+    for revision in TRAINED_REVISIONS:
+        with suppress(FileNotFoundError):
+            snapshot = repository / "snapshots" / (repository / "refs" / revision).read_text().strip()
+            if (snapshot / INFO).exists():
+                return snapshot
+    newest = max(repository.glob(f"snapshots/*/{INFO}"), key=lambda info: info.lstat().st_mtime, default=None)
     return newest.parent.parent if newest else None
 
 
@@ -57,22 +64,22 @@ def default_name(location: Location) -> str:
     if snapshot := _HUB_SNAPSHOT.search(location.url):
         return snapshot[1]
     if location.url.startswith("hf://"):
-        return re.sub(r"@.*", "", location.name)
+        return Location(without_revision(location.url)).name
     return posixpath.splitext(location.name)[0] if location.name.lower().endswith(VIDEO_SUFFIXES) else location.name
 
 
 def identity(source: str) -> str:
     """Equal for two spellings of one source, and for two revisions of one Hub repository."""
     if source.startswith("hf://"):
-        return re.sub(r"@[^/]*", "", source)
-    source = source.partition("/snapshots/")[0] if _HUB_SNAPSHOT.search(source) else source
+        return without_revision(source)
+    source = str(Path(source).parents[1]) if _HUB_SNAPSHOT.search(source) else source
     return str(Path(source).resolve()) if Location(source).is_local else source
 
 
 def read_source(name: str, location: Location, options: LooseOptions) -> Source:
     if options.lengths is not None and options.state is None:
         raise RayqcError("--lengths parts the rows of a state table into episodes. Give that table with --state.")
-    source = _read(name, location, options)
+    source = _read(name, Location(pinned(location.url)), options)
     if options.state is not None:
         attach_state(source, options.state, options.lengths)
     return source

@@ -1,6 +1,5 @@
 """A DuckDB connection in which the views of a snapshot come into being as queries need them."""
 
-import os
 import re
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -26,6 +25,7 @@ from rayqc.judging.steps import Step, reading_saved, steps_of
 from rayqc.lake.decisions import decision_paths
 from rayqc.lake.judgements import Judgement, Recipe
 from rayqc.lake.snapshot import Snapshot
+from rayqc.machine import usable_bytes, usable_cores
 from rayqc.storage.location import Location
 from rayqc.storage.reader import describe_failure
 
@@ -34,6 +34,7 @@ _LISTINGS = {"tables", "columns", "__show_tables_expanded", "duckdb_views", "duc
 _VANISHED = re.compile(r"No files found|No such file|FileNotFoundError|Cannot open file")
 
 _BYTES_PER_THREAD = 3 << 30
+_LEAST_BYTES_PER_THREAD = 512 << 20
 _STEPS_AT_ONCE = 4
 _SMALL_LAKE_BYTES = 1 << 30
 _TINY_LAKE_BYTES = 4 << 20
@@ -176,6 +177,13 @@ class Session:
             return str(unknown_name("view", missing[1], (name for name in self._steps if "." not in name)))
         return str(error)[:1500]
 
+    def register(self, name: str, table: Any) -> None:
+        """Lets `query` read a user's DataFrame or Arrow table."""
+        if name.lower() in self._steps:
+            raise RayqcError(f"The lake has a view named {name}. Give your table another name.")
+        with self.explaining(f"Reading the table {name}"):
+            self._connection.register(name, table)
+
     def query(self, sql: str, parameters: Sequence[Any] | None = None) -> duckdb.DuckDBPyRelation:
         """A user's query. Its result is fetched under `explaining`."""
         names = names_in(sql)
@@ -222,12 +230,16 @@ def _ordering(steps: dict[str, Step]) -> TopologicalSorter[str]:
 
 @interruptible()
 def _connect(spill_folder: str, lake: Location, lake_bytes: int) -> duckdb.DuckDBPyConnection:
+    # Past this DuckDB spills to disk. The rest is for Python, and on a head node for Ray.
+    memory_bytes = min(usable_bytes() // 2, _BYTES_PER_THREAD * max(2, usable_cores()))
     connection = duckdb.connect(
         config={
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
             "python_enable_replacements": False,
             "temp_directory": spill_folder,
+            "memory_limit": f"{memory_bytes}B",
+            "threads": min(usable_cores(), max(1, memory_bytes // _LEAST_BYTES_PER_THREAD)),
             # A join with up to this many episodes then skips the files of all others.
             "dynamic_or_filter_threshold": 512,
             # The operating system already caches local files.
@@ -235,12 +247,6 @@ def _connect(spill_folder: str, lake: Location, lake_bytes: int) -> duckdb.DuckD
         }
     )
     connection.execute("set enable_progress_bar = false")
-    if hasattr(os, "sysconf"):
-        # Past this DuckDB spills to disk, and a head node keeps room for Ray.
-        half_of_memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
-        connection.execute(
-            f"set memory_limit = '{min(half_of_memory, _BYTES_PER_THREAD * max(2, os.cpu_count() or 1))}B'"
-        )
     if not lake.is_local:
         connection.register_filesystem(lake.filesystem)
     elif lake_bytes < _TINY_LAKE_BYTES:

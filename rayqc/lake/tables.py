@@ -6,11 +6,24 @@ from rayqc.extras.reprojection.table import TABLE as OVERLAPS
 from rayqc.measure.containers import TABLE as CONTAINERS
 from rayqc.measure.frames.table import TABLE as FRAMES
 from rayqc.measure.rows import TABLE as ROWS
+from rayqc.measure.scores import TABLE as SCORES
 from rayqc.measure.screens.table import TABLE as SCREENS
 from rayqc.measure.signals.table import TABLE as SIGNALS
 from rayqc.measure.statistics import TABLE as STATISTICS
 
 TABLES = {
     table.name: table
-    for table in (ROWS, SIGNALS, STATISTICS, CONTAINERS, SCREENS, FRAMES, KINEMATICS, OVERLAPS, EMBEDDINGS, ANSWERS)
+    for table in (
+        ROWS,
+        SIGNALS,
+        STATISTICS,
+        SCORES,
+        CONTAINERS,
+        SCREENS,
+        FRAMES,
+        KINEMATICS,
+        OVERLAPS,
+        EMBEDDINGS,
+        ANSWERS,
+    )
 }

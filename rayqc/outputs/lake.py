@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,9 +33,14 @@ class Lake:
         self.datasets = list(dict.fromkeys(datasets))
         """None named means all."""
 
-    def sql(self, query: str, parameters: Sequence[Any] | None = None) -> pa.Table:
-        """Runs a query over the views. `?` in it stands for the next of `parameters`."""
-        return self.fetch(query, lambda relation: relation.to_arrow_table(), parameters)
+    def sql(
+        self, query: str, parameters: Sequence[Any] | None = None, *, tables: Mapping[str, Any] | None = None
+    ) -> pa.Table:
+        """Runs a query over the views, and over `tables`: DataFrames or Arrow tables, by name.
+
+        `?` in it stands for the next of `parameters`.
+        """
+        return self.fetch(query, lambda relation: relation.to_arrow_table(), parameters, tables)
 
     def write(self, query: str, output: str | os.PathLike[str], format: str | None = None) -> None:
         """Streams a query's result to a CSV, JSON, JSONL or Parquet file."""
@@ -49,8 +54,11 @@ class Lake:
         query: str,
         take: Callable[[duckdb.DuckDBPyRelation], T],
         parameters: Sequence[Any] | None = None,
+        tables: Mapping[str, Any] | None = None,
     ) -> T:
         def run(session: Session) -> T:
+            for name, table in (tables or {}).items():
+                session.register(name, table)
             relation = session.query(query, parameters)
             with session.explaining():
                 return take(relation)

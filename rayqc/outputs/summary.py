@@ -21,7 +21,7 @@ from rayqc.outputs.terminal.contract import ContractRow, describe
 from rayqc.storage.location import Location
 
 STATUSES = ("PASS", "SCREENED", "WARN", "UNKNOWN", "INCOMPLETE", "FAIL")
-FailOn = Literal["exclude", "review", "never"]
+FailOn = Literal["exclude", "review", "new", "never"]
 
 
 class Verdict(Struct):
@@ -94,6 +94,17 @@ class DatasetSummary(Struct):
     groups: list[Group] = []
     screening: Screening | None = None
     """None without video."""
+    excluded_before: list[int] = []
+    """By the judgement before this one, as is:"""
+    was_loadable: bool | None = None
+
+    def fails(self, fail_on: FailOn) -> bool:
+        failing = [verdict for verdict in self.verdicts if verdict.outcome in ("exclude", fail_on)]
+        if fail_on == "new":
+            undecided = {verdict.episode_index for verdict in failing if verdict.decision is None}
+            has_stopped_loading = self.is_loadable is False and self.was_loadable is not False
+            return has_stopped_loading or not undecided.issubset(self.excluded_before)
+        return fail_on != "never" and (self.is_loadable is False or bool(failing))
 
 
 class Change(Struct):
@@ -116,16 +127,7 @@ class Audit(Struct):
     """What kept planned work from being done."""
 
     def exit_code(self, fail_on: FailOn = "exclude") -> int:
-        if self.errors:
-            return 2
-        if fail_on == "never":
-            return 0
-        failing = {"exclude", fail_on}
-        has_failed = any(
-            dataset.is_loadable is False or any(verdict.outcome in failing for verdict in dataset.verdicts)
-            for dataset in self.datasets
-        )
-        return int(has_failed)
+        return 2 if self.errors else int(any(dataset.fails(fail_on) for dataset in self.datasets))
 
 
 class _Chosen(Struct):
@@ -205,6 +207,10 @@ def summarise(
         before = file_list(session.snapshot.lake, [previous.path("verdicts")])
         audit.changes = msgspec.convert(session.rows(_CHANGES.format(before=before)), list[Change])
         audit.new_batches = new_batches(session, before)
+        query = _BEFORE.format(verdicts=before, datasets=file_list(session.snapshot.lake, [previous.path("datasets")]))
+        earlier = {row["dataset"]: (row["excluded"], row["is_loadable"]) for row in session.rows(query)}
+        for summary in audit.datasets:
+            summary.excluded_before, summary.was_loadable = earlier.get(summary.dataset, ([], None))
     return audit
 
 
@@ -255,6 +261,17 @@ SKIPPED = """
     where episodes_skipped > 0
     group by dataset, reason
     order by episodes desc, reason
+"""
+
+_BEFORE = """
+    select dataset, is_loadable, coalesce(excluded, []) as excluded
+    from read_parquet({datasets}, hive_partitioning = false)
+    left join (
+        select dataset, list(episode_index order by episode_index) as excluded
+        from read_parquet({verdicts}, hive_partitioning = false)
+        where recommendation = 'exclude'
+        group by dataset
+    ) using (dataset)
 """
 
 _CHANGES = """

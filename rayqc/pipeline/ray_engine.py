@@ -1,8 +1,11 @@
 """The Ray engine: Ray Data streams batches into a pool of actors, one core and one worker each."""
 
 import logging
+import math
+import time
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from itertools import count, takewhile
 
 from rayqc.errors import RayqcError
 from rayqc.pipeline.blocks import to_blocks
@@ -18,6 +21,9 @@ from rayqc.storage.tables import from_table
 _EXPECTED_WORKERS = 32
 # Preemption kills actors as they start, too; this many in a row means that none can start.
 _ACTOR_START_FAILURES = 20
+# A node takes minutes to start, and is not worth it for less work a core than this.
+_SECONDS_PER_PLANNED_CORE = 60
+_TELL_EVERY_S = 30
 
 
 class RayEngine:
@@ -44,7 +50,7 @@ class RayEngine:
         in_flight = 1 if is_retry else 2
         pool = ray.data.ActorPoolStrategy(
             min_size=1,
-            initial_size=max(1, min(most, int(ray.cluster_resources().get("CPU", 0)))),
+            initial_size=max(1, min(most, _cluster_cores())),
             max_size=most,
             max_tasks_in_flight_per_actor=in_flight,
         )
@@ -69,20 +75,48 @@ class RayEngine:
 
 @contextmanager
 def ray_engine(
-    lake: Location, expected: Expectations, address: str | None, workers: int | None, stall_s: float
+    lake: Location, expected: Expectations, address: str | None, workers: int | None, stall_s: float, work_s: float
 ) -> Iterator[RayEngine]:
+    """`work_s` is the core time that the job should take."""
     with ray_session(address, workers) as environment:
-        import ray.data
 
         # Ray Data still writes everything to its own log file.
         for handler in logging.getLogger("ray.data").handlers:
             if type(handler).__name__ != "SessionFileHandler":
                 handler.setLevel(logging.CRITICAL)
         arguments = (lake.url, expected, stall_s, environment)
-        cpus = int(ray.cluster_resources().get("CPU", 0))
         is_private = bool(environment)
         if is_private:
-            yield RayEngine(cpus, cpus, arguments)
-        else:
+            yield RayEngine(_cluster_cores(), _cluster_cores(), arguments)
+            return
+        planned = max(1, math.ceil(work_s / _SECONDS_PER_PLANNED_CORE))
+        with _asking_for(min(planned, workers or planned)):
             check_nodes(expected)
-            yield RayEngine(workers or max(cpus, _EXPECTED_WORKERS), workers, arguments)
+            yield RayEngine(workers or max(_cluster_cores(), _EXPECTED_WORKERS), workers, arguments)
+
+
+def _cluster_cores() -> int:
+    import ray
+
+    return int(ray.cluster_resources().get("CPU", 0))
+
+
+@contextmanager
+def _asking_for(cores: int) -> Iterator[None]:
+    """Asks for all cores at once, and waits for the first. Ray Data would double its request, a launch at a time."""
+    from ray.autoscaler.sdk import request_resources
+
+    if cores <= _cluster_cores():
+        yield
+        return
+    request_resources(num_cpus=cores)
+    try:
+        for waited_s in takewhile(lambda _: not _cluster_cores(), count()):
+            if waited_s % _TELL_EVERY_S == 0:
+                logging.getLogger("rayqc").warning(
+                    "The cluster has no workers yet. Asked for %d cores; waiting.", cores
+                )
+            time.sleep(1)
+        yield
+    finally:
+        request_resources(num_cpus=0)

@@ -25,6 +25,7 @@ _LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 _FAIR_SHARE = {"RAY_worker_niceness": "0"}
 # Only records travel through the object store, so it needs little more than Ray's minimum.
 _OBJECT_STORE_BYTES = 256 << 20
+_HOME = "USERPROFILE" if os.name == "nt" else "HOME"
 
 
 def is_in_ray_job() -> bool:
@@ -79,10 +80,10 @@ def ray_session(address: str | None, cpus: int | None) -> Iterator[dict[str, str
         (home / "ray_bootstrap_config.yaml").write_text("{}")
         real_home = str(Path.home())
         stack.enter_context(_environment({"RAY_AUTH_TOKEN": os.environ.get("RAY_AUTH_TOKEN") or secrets.token_hex(32)}))
-        with _environment({"HOME": str(home)}), _muted():
+        with _environment({_HOME: str(home)}), _muted():
             _start(cpus)
         stack.callback(ray.shutdown)
-        yield {"HOME": real_home}
+        yield {_HOME: real_home}
 
 
 def _start(cpus: int | None) -> None:

@@ -12,13 +12,14 @@ from rayqc.errors import RayqcError, unknown_name
 from rayqc.lake.runs import Failure, Manifest, manifest_path, write_failures
 from rayqc.lake.snapshot import Snapshot
 from rayqc.lake.store import reading_again
+from rayqc.machine import usable_cores
 from rayqc.measure.table import Record
 from rayqc.pipeline.nodes import Expectations, expectations
 from rayqc.pipeline.plan import Batch, split_batches, split_by_file
 from rayqc.pipeline.progress import Progress
 from rayqc.pipeline.ray_engine import ray_engine
 from rayqc.pipeline.ray_session import is_in_ray_job
-from rayqc.pipeline.threads import ThreadEngine, usable_cores
+from rayqc.pipeline.threads import ThreadEngine
 from rayqc.pipeline.worker import Outcome
 from rayqc.storage.location import Location
 from rayqc.storage.retries import in_rounds
@@ -56,10 +57,11 @@ def start_engine(
     execution: Execution, lake: Location, expected: Expectations, groups: list[Batch]
 ) -> AbstractContextManager[Engine]:
     workers = min(execution.workers or usable_cores(), usable_cores())
-    is_small = workers <= _MOST_THREADS or sum(group.cost_s for group in groups) / workers < _RAY_FROM_SECONDS
+    work_s = sum(group.cost_s for group in groups)
+    is_small = workers <= _MOST_THREADS or work_s / workers < _RAY_FROM_SECONDS
     if execution.engine == "local" or (execution.engine == "auto" and execution.address is None and is_small):
         return nullcontext(ThreadEngine(lake, execution.workers))
-    return ray_engine(lake, expected, execution.address, execution.workers, execution.stall_timeout_s)
+    return ray_engine(lake, expected, execution.address, execution.workers, execution.stall_timeout_s, work_s)
 
 
 def only(groups: list[Batch], is_wanted: Callable[[Record], bool]) -> list[Batch]:

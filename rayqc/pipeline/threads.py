@@ -1,19 +1,15 @@
 """The local engine: workers on threads of this process. Decoding and the kernels release the GIL."""
 
-import os
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from queue import SimpleQueue
 from threading import Event
 
+from rayqc.machine import usable_cores
 from rayqc.pipeline.plan import Batch
 from rayqc.pipeline.progress import Progress
 from rayqc.pipeline.worker import Outcome, StopError, Worker
 from rayqc.storage.location import Location
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class ThreadEngine:

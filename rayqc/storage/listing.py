@@ -88,7 +88,6 @@ def _walk(folder: str, prefix: str, entered: tuple[Path, ...], depth: int | None
 
 
 def list_remote(filesystem: Any, folder: str, depth: int | None) -> list[tuple[str, FileInfo]]:
-    filesystem.invalidate_cache(folder)
     found = []
     for path, details in filesystem.find(folder, maxdepth=depth, detail=True).items():
         name = path.lstrip("/")[len(folder.lstrip("/")) + 1 :]

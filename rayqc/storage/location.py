@@ -7,14 +7,22 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from io import BytesIO
 from pathlib import Path
-from typing import Any
+from threading import Condition
+from typing import IO, Any
+
+from cachetools import LRUCache, cached
 
 from rayqc.errors import RayqcError, StorageError
+from rayqc.storage.hub import is_pinned
 from rayqc.storage.listing import FileInfo, is_hidden, list_local, list_remote
 from rayqc.storage.reader import FileReader, describe_failure
 
 _SECRET_IN_URL = re.compile(r"://[^/@]*:[^/@]*@|://[^?]*\?.*=")
+# The Hub counts requests, and an audit opens each file several times.
+_SMALL_FILE_BYTES = 16 << 20
+_KEPT_BYTES = 256 << 20
 
 
 def is_url(text: str) -> bool:
@@ -92,7 +100,7 @@ class Location:
         with suppress(FileNotFoundError), self._reaching(relative):
             if self.is_local:
                 return FileInfo.of_local(self.path(relative))
-            self.filesystem.invalidate_cache(self.path(relative))
+            self._forget_listing(relative)
             return FileInfo.of_remote(self.filesystem.info(self.path(relative)))
         return None
 
@@ -103,14 +111,21 @@ class Location:
         prefix = f"{relative}/" if relative else ""
         with suppress(FileNotFoundError), self._reaching(relative):
             folder = self.path(relative)
+            self._forget_listing(relative)
             found = list_local(folder, depth) if self.is_local else list_remote(self.filesystem, folder, depth)
             return {prefix + name: info for name, info in sorted(found) if with_hidden or not is_hidden(name)}
         return {}
 
+    def _forget_listing(self, relative: str) -> None:
+        if not self.is_local and not is_pinned(self.url):
+            self.filesystem.invalidate_cache(self.path(relative))
+
     def open(self, relative: str, size: int) -> FileReader:
         with self._reaching(relative):
             if self.is_local:
-                raw = Path(self.path(relative)).open("rb", buffering=0)  # noqa: SIM115
+                raw: IO[bytes] = Path(self.path(relative)).open("rb", buffering=0)  # noqa: SIM115
+            elif size <= _SMALL_FILE_BYTES and is_pinned(self.url):
+                raw = BytesIO(_fetched_once(self.filesystem, self.path(relative)))
             else:
                 raw = self.filesystem.open(self.path(relative), "rb", cache_type="none")
         is_on_hub = self.url.startswith("hf://")
@@ -151,6 +166,11 @@ class Location:
                 shutil.rmtree(self.path(relative))
         for name in self.list_files(relative):
             self.delete(name)
+
+
+@cached(LRUCache(_KEPT_BYTES, getsizeof=len), key=lambda filesystem, path: path, condition=Condition())
+def _fetched_once(filesystem: Any, path: str) -> bytes:
+    return filesystem.cat_file(path)
 
 
 @contextmanager

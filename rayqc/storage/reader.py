@@ -54,7 +54,8 @@ class FileReader(io.RawIOBase):
         offset = self._position - self._block_start
         content = self._block[offset : end - self._block_start] if offset >= 0 and end > self._position else b""
         start = self._position + len(content)
-        if start < end and not (content and self._ends_at_block):
+        # FFmpeg reads on after a failure, and PyAV would print the first error when a second came.
+        if start < end and not self._failure and not (content and self._ends_at_block):
             self._fetch(start, self._with_read_ahead(start, end - start))
             content += self._block[: end - start]
         self._position += len(content)
@@ -89,7 +90,8 @@ class FileReader(io.RawIOBase):
                 raise OSError(f"got {len(block)} of {size} bytes; the file changed or the transfer broke")
         except Exception as error:
             self._failure = StorageError(describe_failure(self.url, error))
-            raise self._failure from error
+            # The cause may quote a signed link.
+            raise self._failure from None
         self._block, self._block_start, self._ends_at_block = block, start, False
         self._bytes_in_sequence += size
 

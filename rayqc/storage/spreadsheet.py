@@ -55,9 +55,13 @@ def read_records(path: Path, required: Sequence[str]) -> list[tuple[int, dict[st
 
 
 def whole_cell(path: Path, line: int, record: dict[str, str], name: str) -> int:
-    if not (match := re.fullmatch(r"(\d{1,15})([.,]0{1,2})?", record[name])):
-        raise RayqcError(f"{path}: line {line} has '{record[name]}' for {name}; expected a whole number.")
-    return int(match[1])
+    cell = record[name]
+    # Three digits after the mark could be thousands, unless an exponent follows.
+    if re.fullmatch(r"\d{1,15}([.,]\d{1,2})?|\d([.,]\d{1,18})?[eE]\+?0?\d", cell):
+        number = float(cell.replace(",", "."))
+        if number.is_integer():
+            return int(number)
+    raise RayqcError(f"{path}: line {line} has '{cell}' for {name}; expected a whole number.")
 
 
 def as_text(value: object) -> object:

@@ -1,7 +1,10 @@
 import json
+import os
 import sys
 from pathlib import Path
 
+import pandas as pd
+import pyarrow as pa
 import pytest
 
 import rayqc
@@ -54,3 +57,27 @@ def test_a_dump_gives_plain_duckdb_every_view(lake, options):
 
 def test_sql_takes_a_query_or_a_dump(lake):
     assert [cli("sql", *words, "--lake", lake).code for words in ([], ["from verdicts", "--dump"])] == [2, 2]
+
+
+@pytest.mark.parametrize("kind", [pa.table, pd.DataFrame])
+def test_a_query_joins_the_users_own_table(lake, kind):
+    shifts = kind({"episode_index": [2, 0], "shift": ["late", "early"]})
+    query = "select shift, status from verdicts join shifts using (episode_index) order by episode_index"
+    assert rows(query, lake=lake, tables={"shifts": shifts}) == [("early", "WARN"), ("late", "WARN")]
+
+
+@pytest.mark.parametrize(
+    ("tables", "message"), [({"Episodes": pa.table({"a": [1]})}, "another name"), ({"mine": 3}, "mine")]
+)
+def test_a_table_that_cannot_be_joined_is_named(lake, tables, message):
+    with pytest.raises(rayqc.RayqcError, match=message):
+        rayqc.sql("from verdicts", lake=lake, tables=tables)
+
+
+def test_a_slurm_job_limits_duckdb_and_the_workers(lake):
+    job = {"SLURM_MEM_PER_NODE": "2048", "SLURM_CPUS_ON_NODE": "1"}
+    program = f"""import rayqc, rayqc.machine
+limit = rayqc.sql("select parse_formatted_bytes(current_setting('memory_limit'))", lake={str(lake)!r})[0][0]
+print(limit, rayqc.machine.usable_cores())"""
+    limit, cores = map(int, run([sys.executable, "-c", program], env=os.environ | job).out.split())
+    assert (2**29 < limit <= 2**30, cores) == (True, 1)

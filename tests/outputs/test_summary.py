@@ -1,10 +1,12 @@
 import shutil
 
 import pytest
+from msgspec.structs import replace
 
 import rayqc
 from tests.support.editing import edit_episodes
-from tests.support.helpers import cli, statuses
+from tests.support.helpers import TOP, cli, statuses
+from tests.support.lakes import darken, small
 from tests.support.signals import homed, write
 
 
@@ -55,3 +57,14 @@ def test_another_dataset_of_the_rig_is_compared_and_no_verdict_changes(count, od
         (odd, odd == "first", False)
     ]
     assert (statuses(audit), audit.changes) == (["PASS"] * count, [])
+
+
+def test_only_a_new_fault_fails_a_job_that_keeps_its_lake():
+    darken(root := small("robot"), TOP, 0)
+    assert rayqc.check(root).exit_code("new") == 1
+    again = rayqc.check(root)
+    assert (again.exit_code("new"), again.exit_code()) == (0, 1)
+    darken(root, TOP, 2)
+    assert cli("check", root, "--fail-on", "new").code == 1
+    known = again.datasets[0]
+    assert [replace(known, is_loadable=False, was_loadable=was).fails("new") for was in (True, False)] == [True, False]

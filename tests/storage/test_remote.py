@@ -1,7 +1,9 @@
 import json
 import os
 import shutil
+from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
 import fsspec
 import pytest
@@ -9,10 +11,12 @@ from fsspec.implementations.memory import MemoryFile
 
 import rayqc
 from rayqc.calibration.demo.dataset import generate
+from rayqc.datasets.sources import default_name
 from rayqc.storage import retries
 from tests.support.chaos import contents
+from tests.support.editing import to_v2
 from tests.support.helpers import LEFT, TOP, command, faults, run, statuses, video_of
-from tests.support.hub import SIGNATURE, TOKEN, serving
+from tests.support.hub import COMMIT, SIGNATURE, TOKEN, serving
 
 SOURCE = "hf://datasets/org/robot"
 
@@ -23,6 +27,13 @@ def hub(robot):
         yield server
 
 
+def enlarge(root):
+    """A video that is not small is read by ranges."""
+    for video in root.rglob("*.mp4"):
+        video.write_bytes(video.read_bytes() + (17 << 20).to_bytes(4) + b"free" + bytes((17 << 20) - 8))
+    return root
+
+
 def check_from(hub, source=SOURCE, *options):
     environment = {"HF_ENDPOINT": hub.url, "HF_TOKEN": TOKEN, "HF_HOME": "hub-home", "HF_HUB_OFFLINE": "0"}
     environment |= {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_ETAG_TIMEOUT": "10"}
@@ -30,8 +41,9 @@ def check_from(hub, source=SOURCE, *options):
 
 
 def test_the_hub_is_paged_streamed_and_waited_for(hub, robot):
-    limited = {"/api/datasets/org/robot/tree/main/videos": 429, "/cdn/data/chunk-000/file-000.parquet": 503}
-    limited[f"/cdn/{video_of(robot).relative_to(robot)}"] = 429
+    limited = {f"/api/datasets/org/robot/tree/{COMMIT}/videos": 429, "/api/datasets/org/robot/refs": 429}
+    limited[f"/cdn/{COMMIT}/data/chunk-000/file-000.parquet"] = 503
+    limited[f"/cdn/{COMMIT}/{video_of(enlarge(robot)).relative_to(robot)}"] = 429
     hub.fault = lambda path, span: limited.pop(path, None)
     assert check_from(hub).code == 0
     assert len(limited) <= 1
@@ -45,11 +57,13 @@ def test_a_network_failure_is_not_blamed_on_the_data_nor_kept(hub, robot):
     def refuse_later_bytes(path, span):
         return 403 if path.startswith("/cdn/") and LEFT in path and not span.startswith("bytes=0-") else None
 
+    enlarge(robot)
     hub.fault = refuse_later_bytes
     failed = check_from(hub)
     assert failed.code == 2
     assert set(faults("camera, rule, kind")) == {(LEFT, "not-measured", "unmeasured")}
     written = b"".join(path.read_bytes() for path in Path("rayqc-lake").rglob("*") if path.is_file())
+    assert "Traceback" not in failed.err
     for secret in (TOKEN, SIGNATURE):
         assert secret not in failed.out + failed.err
         assert secret.encode() not in written
@@ -57,6 +71,29 @@ def test_a_network_failure_is_not_blamed_on_the_data_nor_kept(hub, robot):
     hub.fault = lambda path, span: None
     assert check_from(hub).code == 0
     assert faults() == []
+
+
+def test_the_tag_that_lerobot_trains_on_is_audited_though_it_moves_meanwhile(hub, robot):
+    pushed = "1" * 40
+    hub.commits[pushed] = Path("empty")
+    hub.refs = {"main": pushed, "v2.1": pushed, "v3.0": COMMIT}
+    hub.fault = lambda path, span: hub.refs.update({"v3.0": pushed}) if path.startswith("/cdn/") else None
+    done = check_from(hub)
+    (summary,) = json.loads(done.out)["datasets"]
+    assert (summary["dataset"], summary["source"], summary["statuses"]["PASS"]) == ("robot", f"{SOURCE}@{COMMIT}", 3)
+    assert "trains on org/robot at v3.0" in done.err
+    assert "does not exist" in check_from(hub, f"{SOURCE}@typo").err
+
+
+def test_a_small_file_takes_at_most_two_requests(tmp_path):
+    to_v2(source := generate(tmp_path / "many", [12] * 10, cameras=["top", "left"], size=(64, 48)))
+    with serving(source) as hub:
+        hub.page = 1000
+        assert check_from(hub, f"{SOURCE}@main", "--shard", "0/1").code == 0
+    # A download is redirected, and only its first half counts against the Hub's limit.
+    downloads = Counter(path for path, _ in hub.requests if "/resolve/" in path)
+    assert (set(downloads.values()), len(downloads)) == ({1}, sum(path.is_file() for path in source.rglob("*")))
+    assert sum(path.startswith("/api/") for path, _ in hub.requests) < 12
 
 
 def test_only_a_hub_url_contacts_the_hub(hub):
@@ -74,9 +111,18 @@ def test_lerobots_cache_is_found_and_its_symlinks_followed(robot, tmp_path, monk
         link = repository / "snapshots" / "abc" / path.relative_to(robot)
         link.parent.mkdir(parents=True, exist_ok=True)
         link.symlink_to(os.path.relpath(shutil.copy(path, repository / "blobs" / str(number)), link.parent))
+    (repository / "refs").mkdir()
+    (repository / "refs/v3.0").write_text("abc")
+    (repository / "snapshots/newer/meta").mkdir(parents=True)
+    (repository / "snapshots/newer/meta/info.json").write_text("{}")
     monkeypatch.setenv("HF_LEROBOT_HOME", str(tmp_path / "cache"))
     audit = rayqc.check("org/arm")
     assert (audit.datasets[0].dataset, statuses(audit)) == ("arm", ["PASS"] * 3)
+
+
+def test_a_cached_dataset_has_its_name_on_windows_too():
+    snapshot = SimpleNamespace(url=r"C:\cache\hub\datasets--org--arm\snapshots\abc")
+    assert default_name(snapshot) == "arm"
 
 
 @pytest.fixture
@@ -112,7 +158,7 @@ def test_a_failure_that_passes_is_outlasted(in_memory, monkeypatch):
 
 def test_a_quick_audit_asks_the_hub_for_no_sample_by_itself(tmp_path):
     source = generate(tmp_path / "long", [150] * 12, cameras=["top"], size=(320, 240))
-    with serving(source) as hub:
+    with serving(enlarge(source)) as hub:
         done = check_from(hub, SOURCE, "--quick")
     assert json.loads(done.out)["datasets"][0]["statuses"]["SCREENED"] > 6
     assert sum(path.startswith("/cdn/") and path.endswith(".mp4") for path, _ in hub.requests) < 2 * 12

@@ -80,6 +80,22 @@ def data_file_absent(root):
 
 
 @breakage
+def last_data_file_absent_and_pointers_stale(root):
+    split_off(root / DATA, 2).unlink()
+    split_off(root / DATA, 1)
+
+
+@breakage
+def videos_in_another_folder(root):
+    (root / "videos").rename(root / "video")
+
+
+@breakage
+def stray_second_episode_table(root):
+    shutil.copy(root / EPISODES, root / "meta/episodes")
+
+
+@breakage
 def video_is_an_lfs_pointer(root):
     video_of(root, LEFT).write_text("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1234\n")
 

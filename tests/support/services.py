@@ -69,9 +69,9 @@ class Services:
         assert process.poll() is None, process.log.read_text()
         return process
 
-    def start_head(self, takes_jobs=False):
+    def start_head(self, *options, takes_jobs=False, **environment):
         dashboard = "--dashboard-host=127.0.0.1" if takes_jobs else "--include-dashboard=false"
-        self._start_ray("--head", "--port=6379", "--num-cpus=0", dashboard)
+        self._start_ray("--head", "--port=6379", "--num-cpus=0", dashboard, *options, **environment)
 
     def start_node(self, wrapper=(), **environment):
         ports = 20_000 + 200 * self._started

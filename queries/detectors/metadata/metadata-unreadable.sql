@@ -23,7 +23,7 @@ with files as (
     select dataset, version, 'unparsable', path, error
     from records
     join declared_datasets using (dataset)
-    where table_name = 'statistics' and error is not null and version <> 'v3.0'
+    where error is not null and (table_name = 'scores' or (table_name = 'statistics' and version <> 'v3.0'))
 )
 
 select
@@ -33,7 +33,7 @@ select
     code as variant,
     if(code in ('absent', 'unparsable'), 'unreadable', 'defect') as kind,
     case
-        when path in ('meta/modality.json', 'meta/tasks_annotated.parquet') then null
+        when path in ('meta/modality.json', 'meta/tasks_annotated.parquet') or path like 'scores/%' then null
         when (version, path) in (('v2.1', 'meta/stats.json'), ('v2.0', 'meta/episodes_stats.jsonl')) then null
         else 'stops'
     end as loader_effect,

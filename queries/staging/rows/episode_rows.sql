@@ -8,6 +8,11 @@ with by_dataset as (
         min(path) filter (error is not null) as unreadable_path
     from data_files
     group by dataset
+),
+
+-- Where pointers are stale, an episode that no file holds is in a file that this copy lacks.
+mispointing as (
+    select distinct dataset from row_runs join episodes using (dataset, episode_index) where is_own and path <> data_path
 )
 
 select
@@ -18,10 +23,10 @@ select
         when pointed.error is not null or (not episodes.is_listed and unreadable_path is not null) then 'unreadable'
         when pointed.path is null and episodes.data_path is not null then 'absent'
         when has_unmeasured_file then 'unmeasured'
-        when episodes.data_path is null then 'absent'
+        when episodes.data_path is null or mispointing.dataset is not null then 'absent'
         else 'empty'
     end as state,
-    coalesce(own.path, episodes.data_path, unreadable_path) as path,
+    if(state = 'absent' and pointed.path is not null, null, coalesce(own.path, episodes.data_path, unreadable_path)) as path,
     pointed.failure,
     episodes.data_path,
     episodes.is_listed,
@@ -36,6 +41,7 @@ select
 from episodes
 join declared_datasets as declared using (dataset)
 left join by_dataset using (dataset)
+left join mispointing using (dataset)
 left join data_files as pointed on episodes.dataset = pointed.dataset and episodes.data_path = pointed.path
 left join (select * from row_runs where is_own) as own
     on episodes.dataset = own.dataset and episodes.episode_index = own.episode_index

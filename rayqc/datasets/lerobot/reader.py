@@ -3,12 +3,14 @@
 import re
 from typing import Any
 
+from rayqc.datasets.files import is_lfs_pointer
 from rayqc.datasets.lerobot import v2, v3
 from rayqc.datasets.lerobot.features import INFO, parse_statistics, read_features, read_slices
 from rayqc.datasets.lerobot.layout import Layout
 from rayqc.datasets.lerobot.metadata import Metadata
 from rayqc.datasets.lerobot.statistics import relative_chunk_size
 from rayqc.datasets.model import Dataset, Feature, Source
+from rayqc.datasets.paths import VIDEO_SUFFIXES, belongs_to
 from rayqc.datasets.values import real, text, whole
 from rayqc.errors import BadFileError
 from rayqc.storage.limits import MAX_FPS, MIN_FPS
@@ -16,9 +18,8 @@ from rayqc.storage.listing import is_hidden
 from rayqc.storage.location import Location
 
 STATISTICS = "meta/stats.json"
+SCORES = "scores"
 ANNOTATIONS = "meta/tasks_annotated.parquet"
-
-_LARGEST_LFS_POINTER = 200
 
 
 def read_lerobot(name: str, root: Location) -> Source:
@@ -55,6 +56,7 @@ def read_lerobot(name: str, root: Location) -> Source:
     folders = {match[1] for template in templates if (match := re.match(r"(?:\./)?(\w[\w-]*)/", template))}
     for folder in sorted((folders | {"data", "videos"}) - {"meta"}):
         _add_files(metadata, folder)
+    _add_misplaced_videos(metadata, dataset)
 
     layout = Layout(dataset, *templates, metadata)
     if reader is v3:
@@ -73,19 +75,30 @@ def read_lerobot(name: str, root: Location) -> Source:
     if ANNOTATIONS in metadata.files and (table := metadata.parquet(ANNOTATIONS, "episode_index".__eq__)) is not None:
         numbers = table.column(0).to_pylist() if table.num_columns else range(table.num_rows)
         dataset.annotated_episodes = [whole(number) for number in numbers]
-    return Source(dataset, root, metadata.files, layout.data.candidates.paths, statistics_files)
+    # Only now, so that none is taken for a data file.
+    scores = {path: info for path, info in root.list_files(SCORES, depth=1).items() if path.endswith(".parquet")}
+    files = metadata.files | scores
+    return Source(dataset, root, files, layout.data.candidates.paths, statistics_files, list(scores))
 
 
 def _add_files(metadata: Metadata, folder: str) -> None:
     for path, info in metadata.root.list_files(folder, with_hidden=True).items():
-        # What a clone without git-lfs leaves in a large file's place: the file itself is absent.
-        may_be_pointer = (
-            info.size < _LARGEST_LFS_POINTER and not info.is_denied and not path.endswith((".json", ".jsonl"))
-        )
         if is_hidden(path):
             if re.fullmatch(r"(data|meta/episodes)/[^/]+/[^/]+\.parquet", path):
                 metadata.note("hidden-file", path, "it is hidden, as the ._ files of macOS are, and is no table")
-        elif not (may_be_pointer and metadata.root.read(path).startswith(b"version https://git-lfs")):
+        elif not is_lfs_pointer(metadata.root, path, info):
+            metadata.files[path] = info
+
+
+def _add_misplaced_videos(metadata: Metadata, dataset: Dataset) -> None:
+    """Looks through the other folders, such as video/, if the usual ones hold no video at all."""
+    cameras = [camera.key for camera in dataset.cameras if camera.dtype == "video"]
+    if not cameras or any(path.lower().endswith(VIDEO_SUFFIXES) for path in metadata.files):
+        return
+    root = metadata.root
+    for path, info in root.list_files().items():
+        is_video = path.lower().endswith(VIDEO_SUFFIXES) and any(belongs_to(path, camera) for camera in cameras)
+        if is_video and not is_lfs_pointer(root, path, info):
             metadata.files[path] = info
 
 

@@ -26,7 +26,9 @@ VIDEO_PATH = "videos/{video_key}/chunk-{chunk_index:03d}/file-{file_index:03d}.m
 
 
 def episode_files(metadata: Metadata) -> list[str]:
-    return [path for path in metadata.files if path.startswith(f"{EPISODES}/") and path.endswith(".parquet")]
+    """The loader reads those that are one folder down. Any others count only in their absence."""
+    paths = [path for path in metadata.files if path.startswith(f"{EPISODES}/") and path.endswith(".parquet")]
+    return [path for path in paths if path.count("/") == EPISODES.count("/") + 2] or paths
 
 
 def read_v3(dataset: Dataset, info: dict[str, Any], metadata: Metadata, layout: Layout) -> list[str]:

@@ -10,6 +10,7 @@ from rayqc.datasets.video.thumbnails import as_data_url
 from rayqc.errors import BadFileError, StorageError
 from rayqc.judging.session import Session
 from rayqc.lake.sources import catalogued_source
+from rayqc.machine import usable_cores
 from rayqc.outputs.export.decisions import Choice
 from rayqc.outputs.review.budget import Budget
 from rayqc.outputs.review.details import details_of, findings_of
@@ -21,7 +22,6 @@ from rayqc.outputs.review.listing import Row, listing
 from rayqc.outputs.review.plots import View
 from rayqc.outputs.review.segments import Segment, small_clip
 from rayqc.outputs.review.series import Series, load_series
-from rayqc.pipeline.threads import usable_cores
 
 _TASK_BYTES, _FINDING_BYTES, _EVIDENCE_BYTES, _EPISODE_BYTES, _CLIP_BYTES = 2e6, 5e6, 8e6, 5e6, 4e6
 _LISTED_FINDINGS = 50_000
