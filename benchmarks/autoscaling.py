@@ -1,9 +1,9 @@
-"""Audits on a cluster that starts with no workers, and tells when Ray's fake node provider adds each node."""
+"""Audits on a cluster that starts with no workers, and counts the launch rounds of Ray's fake node provider."""
 
 import argparse
 import json
+import re
 import sys
-import time
 
 from tests.support.services import HEAD, services
 
@@ -40,13 +40,9 @@ def main(dataset, seconds_per_core):
         cluster.start_head(f"--autoscaling-config={config}", RAY_FAKE_CLUSTER="1", **fake)
         options = ["check", dataset, "--address", HEAD, "--lake", cluster.folder / "lake", "--fail-on", "never"]
         audit = cluster.spawn([sys.executable, "-c", AUDIT.format(seconds_per_core), *options])
-        began, joined_s = time.monotonic(), []
-        while audit.poll() is None:
-            nodes = sum("raylet/raylet " in line for line in cluster.sandbox.processes().values()) - 1
-            joined_s += [round(time.monotonic() - began)] * (nodes - len(joined_s))
-            time.sleep(0.5)
-        print(audit.log.read_text()[:600])
-        print(f"exit {audit.returncode} after {time.monotonic() - began:.0f} s; nodes started at {joined_s} s")
+        print(f"exit {audit.wait()}:", audit.log.read_text()[:400])
+        log = (cluster.folder / "ray/session_latest/logs/monitor.log").read_text()
+        print("nodes in each launch round:", re.findall(r"Adding (\d+) node", log))
 
 
 if __name__ == "__main__":

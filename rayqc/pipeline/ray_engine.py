@@ -79,6 +79,7 @@ def ray_engine(
 ) -> Iterator[RayEngine]:
     """`work_s` is the core time that the job should take."""
     with ray_session(address, workers) as environment:
+        import ray.data  # noqa: F401 (it sets up its logging as it is imported)
 
         # Ray Data still writes everything to its own log file.
         for handler in logging.getLogger("ray.data").handlers:

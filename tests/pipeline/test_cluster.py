@@ -112,3 +112,10 @@ def test_a_worker_of_another_version_is_refused(cluster, source):
     result = cluster.run([sys.executable, "-c", older, "check", source, "--address", HEAD])
     assert result.code == 2
     assert f"has rayqc {rayqc.__version__} and the driver has 0.0.1" in result.err
+
+
+def test_a_job_that_asks_for_more_cores_than_will_come_runs_on_those_there_are(cluster, pristine):
+    greedy = "import rayqc.pipeline.ray_engine as engine; engine._SECONDS_PER_PLANNED_CORE = 1e-3; "
+    program = greedy + "from rayqc.cli.main import run; run()"
+    result = cluster.run([sys.executable, "-c", program, "check", pristine, "--address", HEAD, "--shard", "0/1"])
+    assert (result.code, result.err) == (0, "")

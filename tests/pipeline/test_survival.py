@@ -126,6 +126,7 @@ def test_the_launcher_file_passes_rays_schema():
     config = yaml.safe_load((ROOT / "cluster.yaml").read_text())
     validate_config(prepare_config(config))
     assert config["auth_mode"] == "token"
+    assert len({node["node_config"]["ImageId"] for node in config["available_node_types"].values()}) == 1
     assert "--dashboard-host=127.0.0.1" in config["head_start_ray_commands"][-1]
 
 
