@@ -39,6 +39,7 @@ _STEPS_AT_ONCE = 4
 _SMALL_LAKE_BYTES = 1 << 30
 _TINY_LAKE_BYTES = 4 << 20
 _TINY_LAKE_OPTIMIZERS = ["filter_pushdown", "unused_columns", "column_lifetime", "cte_inlining", "join_order"]
+_OTHER_OPTIMIZERS = "select string_agg(name, ',') from duckdb_optimizers() where name not in ?"
 
 
 class Session:
@@ -114,11 +115,13 @@ class Session:
 
     def _run(self, steps: dict[str, Step]) -> None:
         """On a small lake most time goes to planning, which takes one core, so independent steps run side by side."""
+        if not steps:
+            return
         order = _ordering(steps)
         running: dict[Future[None], tuple[str, duckdb.DuckDBPyConnection]] = {}
         ready: list[str] = []
         at_once = _STEPS_AT_ONCE if self._lake_bytes < _SMALL_LAKE_BYTES else 1
-        with ThreadPoolExecutor(at_once, "rayqc") as pool:
+        with self._planning_less(), ThreadPoolExecutor(at_once, "rayqc") as pool:
             try:
                 while order.is_active():
                     ready += order.get_ready()
@@ -131,6 +134,16 @@ class Session:
             finally:
                 for _, cursor in running.values():
                     cursor.interrupt()
+
+    @contextmanager
+    def _planning_less(self) -> Iterator[None]:
+        """On a tiny lake most optimizers take longer than the work that they save. A user's query gets them all."""
+        with self.explaining(), self._connection.cursor() as cursor:
+            if self._lake_bytes < _TINY_LAKE_BYTES:
+                ((others,),) = cursor.execute(_OTHER_OPTIMIZERS, [_TINY_LAKE_OPTIMIZERS]).fetchall()
+                cursor.execute("set disabled_optimizers = ?", [others])
+            yield
+            cursor.execute("reset disabled_optimizers")
 
     def _execute(self, cursor: duckdb.DuckDBPyConnection, step: Step) -> None:
         with self.explaining(step.what):
@@ -252,9 +265,4 @@ def _connect(spill_folder: str, lake: Location, lake_bytes: int) -> duckdb.DuckD
     elif lake_bytes < _TINY_LAKE_BYTES:
         # No statement has work to share, and those that run side by side would wait for the helper threads.
         connection.execute("set threads = 1")
-        # The others take longer than the little work that they save.
-        unneeded = connection.execute(
-            "select name from duckdb_optimizers() where name not in ?", [_TINY_LAKE_OPTIMIZERS]
-        )
-        connection.execute("set disabled_optimizers = ?", [",".join(name for (name,) in unneeded.fetchall())])
     return connection
