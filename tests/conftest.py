@@ -14,11 +14,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 REAL_DATA = Path(os.environ.get("RAYQC_TEST_DATA") or Path(__file__).parents[2] / "shared/data").absolute()
+LONGEST = {f"test_{name}.py" for name in ("any_sequence", "cluster", "docs", "labelled", "real_data", "survival")}
 
 
 def pytest_collection_modifyitems(items):
-    """The cluster takes longest, and must not be left to the end."""
-    items.sort(key=lambda item: item.path.name != "test_cluster.py")
+    """A long file that is left to the end keeps one worker busy and the other idle."""
+    items.sort(key=lambda item: item.path.name not in LONGEST)
 
 
 @pytest.hookimpl(wrapper=True)

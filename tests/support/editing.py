@@ -4,6 +4,7 @@ import io
 import json
 import shutil
 from fractions import Fraction
+from functools import lru_cache
 
 import av
 import cv2
@@ -17,7 +18,7 @@ from rayqc.calibration.demo.motion import trajectories
 from rayqc.calibration.demo.scene import Scene
 from rayqc.datasets.lerobot import v2
 from rayqc.datasets.video.encoding import ENCODINGS, VideoJoiner
-from tests.support.helpers import LEFT, read_video, video_of, write_video
+from tests.support.helpers import LEFT, made_once, read_video, video_of, write_video
 
 SIZE = (128, 96)
 DATA = "data/chunk-000/file-000.parquet"
@@ -28,17 +29,26 @@ FROM, TO = (f"videos/{LEFT}/{name}_timestamp" for name in ("from", "to"))
 
 def marked(root, lengths=(10, 10, 10), fps=30):
     """One camera. Each frame shows its episode and row as a bar code, and each row holds them in `mark`."""
+    return shutil.copytree(_marked_once(tuple(lengths), fps), root, dirs_exist_ok=True)
+
+
+@made_once
+def _marked_once(root, lengths, fps):
     generate(root, lengths, cameras=["left"], size=SIZE, fps=fps)
     refilm(root, [range(length) for length in lengths], fps)
     edit_rows(root, lambda row: row | {"mark": [row["episode_index"], row["frame_index"]]})
     edit_info(root, lambda info: info["features"].update(mark={"dtype": "int64", "shape": [2], "names": None}))
-    return root
+
+
+@lru_cache(32)
+def _filmed(episode, length, fps):
+    random = np.random.default_rng([0, episode])
+    state, _ = trajectories(random, length, fps, "together")
+    return list(Scene(random, SIZE).film("left", state))
 
 
 def marked_pictures(episode, rows, fps=30):
-    random = np.random.default_rng([0, episode])
-    state, _ = trajectories(random, max(rows) + 1, fps, "together")
-    pictures = list(Scene(random, SIZE).film("left", state))
+    pictures = _filmed(episode, max(rows) + 1, fps)
     for row in rows:
         picture = pictures[row].copy()
         bits = [(episode * 1024 + row) >> place & 1 for place in range(16)]

@@ -1,7 +1,10 @@
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
+from functools import cache
 from io import StringIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from unittest import mock
 
@@ -17,6 +20,19 @@ from rayqc.datasets.video.encoding import ENCODINGS, encode
 SMALL = (160, 120)
 TOP, LEFT, RIGHT = (f"observation.images.{name}" for name in ("top", "left", "right"))
 METRICS = ("mean_gray", "black_ratio", "bright_ratio", "lap_var", "tenengrad", "mad", "changed_ratio")
+
+
+def made_once(make):
+    """`make` fills a folder. The function that this returns gives that folder, which callers copy."""
+    folders = []
+
+    @cache
+    def made(*arguments):
+        folders.append(TemporaryDirectory(prefix="made-"))
+        make(root := Path(folders[-1].name, "dataset"), *arguments)
+        return root
+
+    return made
 
 
 def measure_only(source, **options):

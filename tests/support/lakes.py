@@ -1,18 +1,24 @@
 """Small datasets whose videos can be changed in place."""
 
 import os
+import shutil
 from pathlib import Path
 
 import numpy as np
 
 from rayqc.calibration.demo.dataset import generate
-from tests.support.helpers import SMALL, read_video, video_of, write_video
+from tests.support.helpers import SMALL, made_once, read_video, video_of, write_video
 
 LENGTH = 30
 
 
 def small(name, seed=0):
-    return generate(Path(name).absolute(), [LENGTH] * 3, cameras=["top", "left"], size=SMALL, seed=seed)
+    return shutil.copytree(_small_once(seed), Path(name).absolute(), dirs_exist_ok=True)
+
+
+@made_once
+def _small_once(root, seed):
+    generate(root, [LENGTH] * 3, cameras=["top", "left"], size=SMALL, seed=seed)
 
 
 def darken(root, camera, episode, level=0):
