@@ -6,8 +6,13 @@ from pathlib import Path
 import pytest
 
 import rayqc
+from benchmarks.datasets import read
 from rayqc.calibration.demo.dataset import generate
 from rayqc.calibration.faults import Fault
+from rayqc.calibration.injection import Injector
+from rayqc.calibration.placing import Request, place
+from rayqc.datasets.signals.contract import SignalSettings
+from rayqc.datasets.signals.resolve import resolve
 from rayqc.datasets.video.encoding import ENCODINGS
 from rayqc.pipeline.screening import Screening
 from tests.support.chaos import assert_same, contents
@@ -131,13 +136,21 @@ def test_it_cannot_be_combined_with_no_video(sound):
 def test_on_a_real_head_camera_it_decodes_little_and_finds_planted_faults(real):
     audit = rayqc.check(real / "g1-v30", quick=True)
     assert statuses(audit).count("SCREENED") == 9
-    for number, kind in enumerate(("freeze", "leftover", "overexposure")):
-        rayqc.inject(real / "g1-v30", kind, kind, episodes=[number], codec="av1")
-        rayqc.check(kind, quick=True, lake=f"{kind}-lake")
-        quick = faults(WHERE, lake=f"{kind}-lake")
-        rayqc.check(kind, lake=f"{kind}-lake")
-        assert quick == faults(WHERE, lake=f"{kind}-lake")
-        assert number in [fault[0] for fault in quick]
+    source = read(real / "g1-v30")
+    dataset, contract = source.dataset, resolve(source, SignalSettings(), {})
+    planted = [
+        fault
+        for kind, episode in zip(("freeze", "leftover", "overexposure"), dataset.episodes, strict=False)
+        for fault in place(
+            Request(kind, None, None, None, None), dataset, contract, episode, [dataset.cameras[0].key], 0
+        )
+    ]
+    Injector(source, planted, ENCODINGS["av1"]).write_dataset(Path("planted"), contract)
+    assert "SCREENED" in statuses(rayqc.check("planted", quick=True, lake="planted-lake"))
+    quick = faults(WHERE, lake="planted-lake")
+    rayqc.check("planted", lake="planted-lake")
+    assert quick == faults(WHERE, lake="planted-lake")
+    assert {0, 1, 2} <= {fault[0] for fault in quick}
 
 
 def test_a_long_full_audit_mentions_it(sound, monkeypatch):
