@@ -42,7 +42,7 @@ def main(dataset, seconds_per_core):
         audit = cluster.spawn([sys.executable, "-c", AUDIT.format(seconds_per_core), *options])
         print(f"exit {audit.wait()}:", audit.log.read_text()[:400])
         log = (cluster.folder / "ray/session_latest/logs/monitor.log").read_text()
-        print("nodes in each launch round:", re.findall(r"Adding (\d+) node", log))
+        print("nodes in each launch round:", re.findall(r"(?:Queue|Adding) (\d+) (?:new )?node", log))
 
 
 if __name__ == "__main__":
